@@ -88,7 +88,7 @@ class BatchVariant final : public Variant {
   public:
     explicit BatchVariant(const Request& request)
         : request_(request), hash_(hash_for(request)), extents_(hash::extents_of(request_)),
-          launcher_({hash_.kernel, 128}, one_message_each(request.tuning)) {
+          launcher_({hash_.kernel, 256}, one_message_each(request.tuning)) {
         if (extents_.ends != nullptr) {
             ends_ = gpu::upload(extents_.ends, extents_.listed * sizeof(std::uint64_t));
             extents_.ends = reinterpret_cast<const std::uint64_t*>(ends_.get());

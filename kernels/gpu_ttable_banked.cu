@@ -7,11 +7,12 @@
 // ---
 // Four tables take 128 KiB; a GPU with less gets two or one, and rotates. One dp4a turns a state
 // byte into an address, the round keys are operands from constant memory, and one persistent block
-// on each multiprocessor fills the tables once. CTR keeps rounds 1 and 2 out of shared memory.
+// on each multiprocessor fills the tables once.
 //
 // Bounded by the shared-memory pipe, which serves 32 look-ups a clock on each multiprocessor and
-// also carries the data. AES-128 needs 160 look-ups a block in ECB, CBC and XTS, 128 in CTR, and
-// 192 in GCM.
+// also carries the data. So CTR takes rounds 1 and 2 from the constant cache, and a thread does the
+// last rounds of two blocks in logic gates. With four tables, AES-128 is left with 128 look-ups a
+// block in ECB encryption, 144 in its decryption, CBC and XTS, 112 in CTR, and 176 in GCM.
 #include "kernels/gpu/banked_gcm.cuh"
 #include "kernels/gpu/banked_xts.cuh"
 
@@ -20,27 +21,34 @@ namespace {
 
 template <class F, int Count>
 __global__ void __launch_bounds__(threads, 1)
-    ttable_banked(aes::Work work, const __grid_constant__ aes::RoundKeys keys) {
+    ttable_banked(aes::Work work, const __grid_constant__ aes::paired::Keys keys) {
     const auto tables = fill_tables<F, Count>();
     const auto cipher = aes::ttable::cipher<F>(tables, keys);
+    constexpr int gated = gated_rounds(Count, F::operation == aes::Operation::ecb_encrypt);
     if constexpr (F::operation == aes::Operation::ctr) {
-        aes::banked::ctr_share<F>(work, place_in_grid(), cipher, uniform_table);
+        aes::banked::ctr_share<F, gated>(work, place_in_grid(), cipher, uniform_table);
     } else {
-        aes::banked::ecb_share(work, place_in_grid(), cipher);
+        aes::banked::ecb_share<F, gated>(work, place_in_grid(), cipher);
     }
 }
 
-class EcbOrCtr final : public AesVariant<aes::RoundKeys> {
+class EcbOrCtr final : public AesVariant<aes::paired::Keys> {
   public:
     explicit EcbOrCtr(const Request& request)
-        : AesVariant(request, kernel_for(request), aes::round_keys(request)),
-          looked_up_rounds_(aes::rounds_of(request) - (request.mode == Mode::ctr ? 2 : 0)) {}
+        : AesVariant(request, kernel_for(request), aes::paired::make_keys(request)),
+          looked_up_rounds_(looked_up_rounds(request)) {}
 
     [[nodiscard]] Resolved resolved() const override {
         return with_lookups(AesVariant::resolved(), 16 * looked_up_rounds_);
     }
 
   private:
+    static int looked_up_rounds(const Request& request) {
+        const bool ctr = request.mode == Mode::ctr;
+        return aes::rounds_of(request) - (ctr ? 2 : 0) -
+               gated_rounds(tables_for(request), !ctr && request.direction == Direction::encrypt);
+    }
+
     static Kernel kernel_for(const Request& request) {
         return aes::with_form(request, [&]<class F>(F) {
             return fitting(
@@ -52,7 +60,7 @@ class EcbOrCtr final : public AesVariant<aes::RoundKeys> {
 };
 
 struct CbcKeys {
-    aes::RoundKeys keys;
+    aes::paired::Keys keys;
     aes::Block previous;
 };
 
@@ -60,22 +68,23 @@ template <class F, int Count>
 __global__ void __launch_bounds__(threads, 1)
     ttable_banked_cbc(aes::Work work, const __grid_constant__ CbcKeys cbc) {
     const auto tables = fill_tables<F, Count>();
-    aes::banked::ecb_share(work, place_in_grid(), aes::ttable::cipher<F>(tables, cbc.keys),
-                           aes::banked::Chained{work.in, cbc.previous});
+    aes::banked::ecb_share<F, gated_rounds(Count)>(work, place_in_grid(),
+                                                   aes::ttable::cipher<F>(tables, cbc.keys),
+                                                   aes::banked::Chained{work.in, cbc.previous});
 }
 
 class Cbc final : public AesVariant<CbcKeys> {
   public:
     explicit Cbc(const Request& request)
-        : AesVariant(request, kernel_for(request), {}), keys_(aes::round_keys(request)),
-          rounds_(aes::rounds_of(request)) {}
+        : AesVariant(request, kernel_for(request), {}), keys_(aes::paired::make_keys(request)),
+          looked_up_rounds_(aes::rounds_of(request) - gated_rounds(tables_for(request))) {}
 
     void enqueue(const Range& range) override {
         launch(range, {keys_, std::bit_cast<aes::Block>(range.previous)});
     }
 
     [[nodiscard]] Resolved resolved() const override {
-        return with_lookups(AesVariant::resolved(), 16 * rounds_);
+        return with_lookups(AesVariant::resolved(), 16 * looked_up_rounds_);
     }
 
   private:
@@ -89,8 +98,8 @@ class Cbc final : public AesVariant<CbcKeys> {
         });
     }
 
-    aes::RoundKeys keys_;
-    int rounds_;
+    aes::paired::Keys keys_;
+    int looked_up_rounds_;
 };
 
 Refusal decline(const Request& request) {

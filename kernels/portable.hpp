@@ -84,6 +84,9 @@ template <Word Truth> CIPHERBENCH_PORTABLE Word logic(Word a, Word b, Word c) {
 
 CIPHERBENCH_PORTABLE Word parity(Word a, Word b, Word c) { return logic<0x96>(a, b, c); }
 
+/// Each bit from `a` where the mask has a one, and else from `b`.
+CIPHERBENCH_PORTABLE Word choose(Word mask, Word a, Word b) { return logic<0xE4>(a, b, mask); }
+
 CIPHERBENCH_PORTABLE constexpr std::uint64_t divide_up(std::uint64_t value, std::uint64_t divisor) {
     return value / divisor + (value % divisor != 0 ? 1 : 0);
 }

@@ -51,6 +51,8 @@ def few_trials(variant, tool):
         axes = {"variant": variant.name, "algorithm": name, "size": size, "direction": direction}
         if algorithm.digest_bytes and "message_size" in variant.axes:
             axes |= {"size": 9000, "message_size": 201}
+        if variant.name == BANKED:  # so that a thread has blocks to pair
+            axes["grid"] = "1x256"
         yield from (axes | layout | {"iv": "ff" * 14 + "fe77"} for layout in layouts(variant))
     if tool == "memcheck":
         for trial in seeded_trials(variant):

@@ -12,7 +12,7 @@ from harness.trials import worked_examples
 from harness.worker import Worker
 
 BANKED = "gpu-ttable-banked"
-EXPECTED_SKIPS = "no variant computes|whole warps|CBC encryption is serial|1024 threads a block"
+EXPECTED_SKIPS = "no variant computes|whole warps|CBC encryption is serial|threads a block, and it"
 
 
 @pytest.mark.parametrize("name", [name for name in find_variants() if name.startswith("gpu-")])
@@ -78,20 +78,38 @@ def test_a_split_message_always_reaches_the_gpu(gpu_worker):
 
 
 @pytest.mark.parametrize(
-    ("variant", "algorithm", "count", "in_a_block"),
+    ("axes", "in_a_block"),
     [
-        (BANKED, "aes-128-ecb", "lookups_per_kib", 160),
-        (BANKED, "aes-128-ctr", "lookups_per_kib", 128),
-        (BANKED, "aes-256-xts", "lookups_per_kib", 224),
-        ("gpu-ceiling", "ceiling-lookups", "lookups_per_kib", 16 * 128),
-        ("gpu-ceiling", "ceiling-logic", "logic_per_kib", 4 * 1024),
+        ({"algorithm": "aes-128-ecb", "shared_memory": 2**15}, 160),
+        ({"algorithm": "aes-128-ecb", "shared_memory": 2**16}, 144),
+        ({"algorithm": "aes-128-ecb", "direction": "decrypt"}, 144),
+        ({"algorithm": "aes-128-ctr"}, 112),
+        ({"algorithm": "aes-128-gcm", "shared_memory": 2**16}, 112),
+        ({"algorithm": "aes-256-xts"}, 208),
+        ({"algorithm": "aes-256-xts", "message_size": 512}, 224),
     ],
 )
-def test_a_tuned_kernel_says_what_it_asks_of_a_unit(
-    variant, algorithm, count, in_a_block, gpu_worker
-):
-    answer = verify(gpu_worker, variant=variant, algorithm=algorithm, size=4096)
-    assert answer["resolved"][count] == 64 * in_a_block
+def test_the_tuned_kernel_counts_only_the_rounds_that_it_looks_up(axes, in_a_block, gpu_worker):
+    answer = verify(gpu_worker, variant=BANKED, size=4096, **axes)
+    assert answer["resolved"]["lookups_per_kib"] == 64 * in_a_block
+
+
+@pytest.mark.parametrize(("unit", "in_a_block"), [("lookups", 16 * 128), ("logic", 4 * 1024)])
+def test_a_ceiling_says_what_it_asks_of_its_unit(unit, in_a_block, gpu_worker):
+    answer = verify(gpu_worker, variant="gpu-ceiling", algorithm=f"ceiling-{unit}", size=4096)
+    assert answer["resolved"][f"{unit}_per_kib"] == 64 * in_a_block
+
+
+@pytest.mark.parametrize("shared_memory", [None, 2**16, 2**15])
+def test_every_layout_gets_pairs_and_a_last_single_block_right(shared_memory, gpu_worker, variants):
+    """A small grid gives each thread many blocks. The counter's byte 14 wraps in either block of a
+    pair."""
+    for seed, name in enumerate(variants[BANKED].algorithms):
+        axes = {"variant": BANKED, "algorithm": name, "shared_memory": shared_memory}
+        axes |= {"size": 16 * (6 * 256 + 100), "grid": "2x128", "iv": "ff" * 14 + "fc77"}
+        direction = "decrypt" if name.endswith("cbc") else "both"
+        answer = verify(gpu_worker, seed, direction=direction, **axes)
+        assert answer["status"] == "ok", (axes, answer)
 
 
 def test_each_cap_on_shared_memory_gives_the_largest_layout_within_it(gpu_worker):

@@ -119,13 +119,13 @@ sweeps:
   - implementation: GPU bitsliced
     algorithm: aes-128-ctr
     size: 1 GiB
-    threads_per_block: &small_blocks [auto, 64, 256]
+    threads_per_block: [auto, 64, 256]
     quick: none
   - implementation: GPU batch
     algorithm: *hashes
     message_size: 4 KiB
     size: 1 GiB
-    threads_per_block: *small_blocks
+    threads_per_block: [auto, 64, 128]
     quick: none
 
   - implementation: [GPU resident, GPU bitsliced]

@@ -1,7 +1,7 @@
 // T-tables with a copy for each shared-memory bank, and one thread's work on them.
 #pragma once
 
-#include "kernels/aes/keys.hpp"
+#include "kernels/aes/paired.hpp"
 #include "kernels/aes/ttable.hpp"
 
 namespace cipherbench::aes::banked {
@@ -102,24 +102,30 @@ struct Chained {
     }
 };
 
-/// ECB, or CBC decryption, with the next block on its way while this one is in the rounds.
-template <class Cipher, class Addend = Unchained>
+/// ECB, or CBC decryption, with the next two blocks on their way while these are in the rounds.
+template <class F, int Gated, class Cipher, class Addend = Unchained>
 CIPHERBENCH_PORTABLE void ecb_share(const Work& work, const Place& place, const Cipher& cipher,
                                     const Addend& addend = {}) {
     const std::uint64_t blocks = work.bytes / block_bytes;
-    if (place.thread >= blocks) {
-        return;
-    }
-    Block next = load_block(work.in, place.thread);
-    Block next_added = addend(place.thread);
-    for (std::uint64_t index = place.thread; index < blocks; index += place.threads) {
-        const Block block = cipher.round(next, 0);
-        const Block added = next_added;
-        if (index + place.threads < blocks) {
-            next = load_block(work.in, index + place.threads);
-            next_added = addend(index + place.threads);
+    paired::Pair ahead{};
+    const auto load_ahead = [&](std::uint64_t at) {
+        if (at + place.threads < blocks) {
+            ahead = {load_block(work.in, at), load_block(work.in, at + place.threads)};
         }
-        store_block(work.out, index, exclusive_or(cipher.template from_round<1>(block), added));
+    };
+    std::uint64_t index = place.thread;
+    for (load_ahead(index); index + place.threads < blocks; index += 2 * place.threads) {
+        const std::uint64_t other = index + place.threads;
+        const paired::Pair in = {cipher.round(ahead[0], 0), cipher.round(ahead[1], 0)};
+        load_ahead(other + place.threads);
+        const paired::Pair added = {addend(index), addend(other)};
+        const paired::Pair out = paired::from_round<F, 1, Gated>(in, cipher);
+        store_block(work.out, index, exclusive_or(out[0], added[0]));
+        store_block(work.out, other, exclusive_or(out[1], added[1]));
+    }
+    if (index < blocks) {
+        store_block(work.out, index,
+                    exclusive_or(cipher(load_block(work.in, index)), addend(index)));
     }
 }
 
@@ -133,30 +139,32 @@ class EarlyRounds {
     template <class Cipher>
     CIPHERBENCH_PORTABLE EarlyRounds(const Counter& counter, const Cipher& cipher,
                                      const Table& first)
-        : first_(&first), key_byte_(byte_of(cipher.keys[3], 2)) {
-        const Word byte = byte_of(static_cast<Word>(counter.low), 1);
+        : first_(&first), key_(swap_bytes(cipher.keys[3])) {
+        const auto low = static_cast<Word>(counter.low);
         const Block once = cipher.round(cipher.round(counter.block(), 0), 1);
-        column_ = once[1] ^ look(byte ^ key_byte_, 2);
-        rest_ = exclusive_or(cipher.round(once, 2), terms(byte));
+        column_ = once[1] ^ look(low ^ key_, 1, 2);
+        rest_ = exclusive_or(cipher.round(once, 2), terms(low));
     }
 
-    [[nodiscard]] CIPHERBENCH_PORTABLE Block state(Word byte) const {
-        return exclusive_or(rest_, terms(byte));
+    /// For the counter with that low word.
+    [[nodiscard]] CIPHERBENCH_PORTABLE Block state(Word low) const {
+        return exclusive_or(rest_, terms(low));
     }
 
   private:
-    [[nodiscard]] CIPHERBENCH_PORTABLE Word look(Word byte, int row) const {
-        return rotate_bytes((*first_)[byte], row);
+    [[nodiscard]] CIPHERBENCH_PORTABLE Word look(Word word, int byte, int row) const {
+        const auto* entries = reinterpret_cast<const std::uint8_t*>(first_);
+        const std::uint8_t* entry = entries + scale_byte(word, byte, sizeof(Word), 0);
+        return rotate_bytes(*reinterpret_cast<const Word*>(entry), row);
     }
 
-    [[nodiscard]] CIPHERBENCH_PORTABLE Block terms(Word byte) const {
-        const Word column = column_ ^ look(byte ^ key_byte_, 2);
-        return {look(byte_of(column, 1), 1), look(byte_of(column, 0), 0),
-                look(byte_of(column, 3), 3), look(byte_of(column, 2), 2)};
+    [[nodiscard]] CIPHERBENCH_PORTABLE Block terms(Word low) const {
+        const Word column = column_ ^ look(low ^ key_, 1, 2);
+        return {look(column, 1, 1), look(column, 0, 0), look(column, 3, 3), look(column, 2, 2)};
     }
 
     const Table* first_;
-    Word key_byte_;
+    Word key_;
     Word column_ = 0;
     Block rest_{};
 };
@@ -172,7 +180,7 @@ struct Unhashed {
 
 /// CTR. Gangs of 256 threads each take one stretch of the range, so that a thread's counter keeps
 /// its last byte and steps byte 14.
-template <class F, class Cipher, class Hash = Unhashed>
+template <class F, int Gated, class Cipher, class Hash = Unhashed>
 CIPHERBENCH_PORTABLE void ctr_share(const Work& work, const Place& place, const Cipher& cipher,
                                     const Table& first, Hash&& hash = {}) {
     const std::uint64_t blocks = work.bytes / block_bytes;
@@ -185,22 +193,31 @@ CIPHERBENCH_PORTABLE void ctr_share(const Work& work, const Place& place, const 
         if (index >= end) {
             continue;
         }
-        Block next = load_block(work.in, index);
         EarlyRounds early(work.counter.plus(index), cipher, first);
         // One flat loop: with a loop for each run of byte 14, a warp whose lanes carry at
         // different times splits for good, and holds up its whole multiprocessor.
-        for (; index < end; index += gang) {
-            const Block data = next;
-            if (index + gang < end) {
-                next = load_block(work.in, index + gang);
+        const auto begun = [&](std::uint64_t at) {
+            const auto low = static_cast<Word>(work.counter.low + at);
+            if (byte_of(low, 1) == 0) {
+                early = EarlyRounds(work.counter.plus(at), cipher, first);
             }
-            const Word byte = byte_of(static_cast<Word>(work.counter.low + index), 1);
-            if (byte == 0) {
-                early = EarlyRounds(work.counter.plus(index), cipher, first);
-            }
-            const Block stream = cipher.template from_round<3>(early.state(byte));
-            store_block(work.out, index, exclusive_or(data, stream));
+            return early.state(low);
+        };
+        const auto add = [&](std::uint64_t at, const Block& data, const Block& stream) {
+            store_block(work.out, at, exclusive_or(data, stream));
             hash.absorb(data, stream);
+        };
+        for (; index + gang < end; index += 2 * gang) {
+            const paired::Pair data = {load_block(work.in, index),
+                                       load_block(work.in, index + gang)};
+            const paired::Pair stream =
+                paired::from_round<F, 3, Gated>({begun(index), begun(index + gang)}, cipher);
+            add(index, data[0], stream[0]);
+            add(index + gang, data[1], stream[1]);
+        }
+        if (index < end) {
+            add(index, load_block(work.in, index), cipher.template from_round<3>(begun(index)));
+            index += gang;
         }
         hash.close(index - gang);
     }

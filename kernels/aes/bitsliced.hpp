@@ -68,9 +68,6 @@ inline Keys make_keys(const Request& request) {
     return keys;
 }
 
-/// Whether bit 7 wraps into this bit when a byte is doubled, beside the bit below.
-CIPHERBENCH_PORTABLE constexpr bool takes_carry(int bit) { return (0x1A >> bit & 1) != 0; }
-
 /// MixColumns and AddRoundKey in 76 gates. The key costs none: it is the third input of the sums
 /// of neighbouring rows, chosen so that twice one and the one opposite make the round key's byte.
 CIPHERBENCH_PORTABLE Column mix(const Column& a, const Column& key) {
@@ -88,7 +85,7 @@ CIPHERBENCH_PORTABLE Column mix(const Column& a, const Column& key) {
         const int bit = i % 8;
         const Word sum =
             parity(pairs[row][(bit + 7) % 8], a[(row + 1) % 4][bit], pairs[(row + 2) % 4][bit]);
-        mixed[row][bit] = takes_carry(bit) ? sum ^ pairs[row][7] : sum;
+        mixed[row][bit] = circuit::takes_carry(bit) ? sum ^ pairs[row][7] : sum;
     }
     return mixed;
 }
@@ -110,7 +107,7 @@ CIPHERBENCH_PORTABLE Column with_term(Word shared, const Planes& byte, int row) 
     for (int i = 0; i < 32; ++i) {
         const int bit = i % 8;
         const int below = (i / 8 + 4 - row) % 4;
-        const Word doubled = byte[(bit + 7) % 8] ^ (takes_carry(bit) ? byte[7] : 0);
+        const Word doubled = circuit::doubled(byte, bit);
         column[i / 8][bit] =
             spread(shared, i) ^ (below != 0 ? byte[bit] : 0) ^ (below % 3 == 0 ? doubled : 0);
     }
@@ -163,9 +160,8 @@ template <int Width> CIPHERBENCH_PORTABLE void exchange(Words& w) {
             w[i] = pick_bytes(a, b, Width == 16 ? 0x5410 : 0x6240);
             w[i + Width] = pick_bytes(a, b, Width == 16 ? 0x7632 : 0x7351);
         } else {
-            constexpr Word choose = 0xE4; // c ? a : b
-            w[i] = logic<choose>(a, b << Width, low);
-            w[i + Width] = logic<choose>(a >> Width, b, low);
+            w[i] = choose(low, a, b << Width);
+            w[i + Width] = choose(low, a >> Width, b);
         }
     }
 }

@@ -10,7 +10,7 @@ namespace cipherbench::aes::gcm {
 class Setup {
   public:
     explicit Setup(const Request& request)
-        : keys(round_keys(request)),
+        : keys(paired::make_keys(request)),
           exponent(static_cast<Word>(divide_up(request.bytes, block_bytes) + 1)),
           h_(gf128::reflected(encrypt(request, {}))) {
         ghash::make_tables(h_, *tables);
@@ -34,7 +34,7 @@ class Setup {
         return {start_.high, start_.low >> 32U << 32U | static_cast<Word>(start_.low + 1 + block)};
     }
 
-    RoundKeys keys;
+    paired::Keys keys;
     std::unique_ptr<ghash::Tables> tables = std::make_unique<ghash::Tables>();
     Word exponent;  ///< Of the first block of ciphertext.
     Block addend{}; ///< The tag, less the ciphertext's part.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/aes/gf128.hpp"
-#include "kernels/aes/modes.hpp"
+#include "kernels/aes/paired.hpp"
 
 namespace cipherbench::aes::xts {
 
@@ -61,10 +61,11 @@ CIPHERBENCH_PORTABLE void sector_alone(const Sectors& sectors, std::uint64_t sec
     }
 }
 
-/// A warp takes a run of sectors, each in turn, with its lanes on adjacent blocks. Its lanes first
-/// encrypt the numbers of 32 sectors at once; `from_lane(block, l)` is what lane l holds.
-/// Sectors that are not whole blocks go to single threads.
-template <class F, class Cipher, class TweakCipher, class FromLane>
+/// A warp takes a run of sectors, each in turn, with its lanes on adjacent blocks: two for each lane
+/// while the sector has them. Its lanes first encrypt the numbers of 32 sectors at once;
+/// `from_lane(block, l)` is what lane l holds. Sectors that are not whole blocks go to single
+/// threads.
+template <class F, int Gated, class Cipher, class TweakCipher, class FromLane>
 CIPHERBENCH_PORTABLE void process_share(const Sectors& sectors, const Place& place,
                                         const Cipher& cipher, const TweakCipher& tweak_cipher,
                                         const FromLane& from_lane) {
@@ -77,23 +78,27 @@ CIPHERBENCH_PORTABLE void process_share(const Sectors& sectors, const Place& pla
     const std::uint64_t first = lesser(place.thread / lanes * run, regular);
     const std::uint64_t end = lesser(first + run, regular);
     Block tweaks{};
-    Block next =
-        first < end && lane < blocks ? load_block(sectors.in, first * blocks + lane) : tweaks;
     for (std::uint64_t sector = first; sector < end; ++sector) {
         const auto turn = static_cast<Word>(sector - first) % lanes;
         if (turn == 0) {
             tweaks = tweak_cipher(sectors.number(sector + lane));
         }
         Block tweak = gf128::shifted(from_lane(tweaks, turn), lane);
-        for (Word at = lane; at < blocks; at += lanes) {
-            const Block block = next;
-            const bool stays = at + lanes < blocks;
-            if (stays || sector + 1 < end) {
-                next =
-                    load_block(sectors.in, sector * blocks + (stays ? at + lanes : blocks + lane));
-            }
-            store_block(sectors.out, sector * blocks + at, tweaked(block, tweak, cipher));
-            tweak = gf128::shifted(tweak, lanes);
+        const std::uint8_t* in = sectors.in + sector * sectors.each;
+        std::uint8_t* out = sectors.out + sector * sectors.each;
+        Word at = lane;
+        for (; at + lanes < blocks; at += 2 * lanes) {
+            const Block later = gf128::shifted(tweak, lanes);
+            const paired::Pair done = paired::from_round<F, 0, Gated>(
+                {exclusive_or(load_block(in, at), tweak),
+                 exclusive_or(load_block(in, std::uint64_t{at} + lanes), later)},
+                cipher);
+            store_block(out, at, exclusive_or(done[0], tweak));
+            store_block(out, std::uint64_t{at} + lanes, exclusive_or(done[1], later));
+            tweak = gf128::shifted(later, lanes);
+        }
+        if (at < blocks) {
+            store_block(out, at, tweaked(load_block(in, at), tweak, cipher));
         }
     }
     for (std::uint64_t sector = regular + place.thread; sector * sectors.each < sectors.bytes;

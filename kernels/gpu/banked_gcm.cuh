@@ -38,7 +38,7 @@ __device__ inline void add_together(Word* sum, const aes::Block& mine) {
 template <class F, int Count, bool Shared>
 __global__ void __launch_bounds__(threads, 1)
     ttable_banked_gcm(aes::Work work, Hashing hashing,
-                      const __grid_constant__ aes::RoundKeys keys) {
+                      const __grid_constant__ aes::paired::Keys keys) {
     const auto* step = reinterpret_cast<const std::uint8_t*>(&hashing.tables->step);
     if constexpr (Shared) {
         std::uint8_t* copy = dynamic_shared_memory() + Count * aes::banked::table_bytes;
@@ -50,8 +50,8 @@ __global__ void __launch_bounds__(threads, 1)
     const auto tables = fill_tables<F, Count>();
     aes::ghash::Sum<Shared> hash{step, hashing.tables->powers, hashing.exponent, threadIdx.x,
                                  hashing.encrypting};
-    aes::banked::ctr_share<F>(work, place_in_grid(), aes::ttable::cipher<F>(tables, keys),
-                              uniform_table, hash);
+    aes::banked::ctr_share<F, gated_rounds(Count)>(
+        work, place_in_grid(), aes::ttable::cipher<F>(tables, keys), uniform_table, hash);
     add_together(hashing.sum, hash.total);
 }
 
@@ -88,8 +88,10 @@ static __global__ void gcm_tag(Sealing sealing) {
 class Gcm final : public Variant {
   public:
     explicit Gcm(const Request& request)
-        : setup_(request), rounds_(aes::rounds_of(request)),
+        : setup_(request),
           hashes_in_shared_(shared_room(request) >= step_bytes + aes::banked::table_bytes),
+          looked_up_rounds_(aes::rounds_of(request) - 2 -
+                            gated_rounds(tables_for(request, hashes_in_shared_ ? step_bytes : 0))),
           launcher_(kernel_for(request), request.tuning),
           tables_(upload(setup_.tables.get(), sizeof(aes::ghash::Tables))),
           sum_(upload(aes::Block{}.data(), sizeof(aes::Block))) {
@@ -125,11 +127,11 @@ class Gcm final : public Variant {
 
     [[nodiscard]] Resolved resolved() const override {
         return with_lookups(launcher_.resolved(),
-                            16 * (rounds_ - 2) + (hashes_in_shared_ ? 64 : 0));
+                            16 * looked_up_rounds_ + (hashes_in_shared_ ? 64 : 0));
     }
 
   private:
-    using Launch = Launcher<aes::Work, Hashing, aes::RoundKeys>;
+    using Launch = Launcher<aes::Work, Hashing, aes::paired::Keys>;
     static constexpr std::uint64_t step_bytes = sizeof(aes::ghash::Step);
 
     [[nodiscard]] Launch::Kernel kernel_for(const Request& request) const {
@@ -147,8 +149,8 @@ class Gcm final : public Variant {
     }
 
     aes::gcm::Setup setup_;
-    int rounds_;
     bool hashes_in_shared_;
+    int looked_up_rounds_;
     Launch launcher_;
     Launcher<Sealing> tag_launcher_{{gcm_tag, 1}, {}};
     DeviceMemory tables_;

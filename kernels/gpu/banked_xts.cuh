@@ -10,7 +10,7 @@ namespace cipherbench::gpu::banked {
 static __device__ const std::array<std::uint8_t, 256> tweak_sbox = aes::sboxes.forward;
 
 struct XtsKeys {
-    aes::RoundKeys data;
+    aes::paired::Keys data;
     aes::RoundKeys tweak;
 };
 
@@ -32,7 +32,7 @@ template <class F, int Count>
 __global__ void __launch_bounds__(threads, 1)
     ttable_banked_xts(aes::xts::Sectors sectors, const __grid_constant__ XtsKeys keys) {
     const auto tables = fill_tables<F, Count>();
-    aes::xts::process_share<F>(
+    aes::xts::process_share<F, gated_rounds(Count)>(
         sectors, place_in_grid(), aes::ttable::cipher<F>(tables, keys.data),
         [&](const aes::Block& number) { return encrypt_tweak<F::rounds>(number, keys.tweak); },
         [](aes::Block block, Word lane) {
@@ -53,7 +53,7 @@ class Xts final : public Variant {
         }
         Request of_tweaks;
         of_tweaks.key = request.tweak_key;
-        keys_ = {aes::round_keys(request), aes::round_keys(of_tweaks)};
+        keys_ = {aes::paired::make_keys(request), aes::round_keys(of_tweaks)};
     }
 
     void enqueue(const Range& range) override {
@@ -66,7 +66,10 @@ class Xts final : public Variant {
     [[nodiscard]] std::uint64_t split_bytes() const override { return aligned_messages(request_); }
 
     [[nodiscard]] Resolved resolved() const override {
-        return with_lookups(launcher_.resolved(), 16 * aes::rounds_of(request_));
+        const std::uint64_t each = request_.message_bytes;
+        const bool in_pairs = each % aes::block_bytes == 0 && each / aes::block_bytes > warp_lanes;
+        const int gated = in_pairs ? gated_rounds(tables_for(request_)) : 0;
+        return with_lookups(launcher_.resolved(), 16 * (aes::rounds_of(request_) - gated));
     }
 
   private:
