@@ -112,8 +112,14 @@ CIPHERBENCH_PORTABLE void compress(sha2::State<W>& state, std::array<W, 16> w,
         }
     };
     sixteen(0, std::false_type{});
-    for (int base = 16; base < sha2::rounds<W>; base += 16) {
-        sixteen(base, std::true_type{});
+    if constexpr (sha2::wide<W>) { // written out, it would outgrow the instruction cache
+        for (int base = 16; base < sha2::rounds<W>; base += 16) {
+            sixteen(base, std::true_type{});
+        }
+    } else {
+        sixteen(16, std::true_type{});
+        sixteen(32, std::true_type{});
+        sixteen(48, std::true_type{});
     }
     CIPHERBENCH_UNROLL
     for (int i = 0; i < 8; ++i) {
