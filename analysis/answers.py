@@ -1,7 +1,7 @@
 """What a reader asks of a machine first, from whichever cases its set holds."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from analysis.grids import break_even
@@ -61,6 +61,15 @@ def offloading(speeds: Iterable[Speed]) -> dict[Algorithm, dict[str, Offloading]
             if answer := _offloading(gpu, same):
                 answers[algorithm][rival] = answer
     return dict(answers)
+
+
+def leading(answers: Mapping[Algorithm, dict[str, Offloading]]) -> dict[str, Offloading]:
+    """Those of the algorithm that is fastest through the GPU, in bulk if any was measured so."""
+    through_gpu = [(one.gpu, found) for found in answers.values() for one in found.values()]
+    if not through_gpu:
+        return {}
+    best = fastest(bulk([speed for speed, _ in through_gpu]))
+    return next(found for speed, found in through_gpu if speed is best)
 
 
 def _one_job(speed: Speed) -> bool:

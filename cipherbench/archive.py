@@ -1,9 +1,7 @@
 """A result set as one zip: writing it, and unpacking one that anybody may have sent."""
 
-import getpass
 import gzip
 import os
-import platform
 import re
 import shutil
 import stat
@@ -15,6 +13,7 @@ from fnmatch import fnmatch
 from pathlib import Path, PurePosixPath
 
 from cipherbench.errors import InputError
+from cipherbench.host import own_names
 from cipherbench.units import format_size
 
 #: What a zip may unpack to, with its gzipped journals counted as they are read.
@@ -68,12 +67,9 @@ def write_zip(folder: Path, files: Iterable[Path], name: str, target: Path) -> N
 
 def identifying(files: Iterable[Path]) -> list[Path]:
     """The files that hold this user's name or home folder, or this host's name."""
-    names = {platform.node().partition(".")[0]}
-    with suppress(OSError, KeyError):
-        names.add(getpass.getuser())
     words = [
         rf"(?<![\w-]){re.escape(name)}(?![\w-])"
-        for name in names - _COMMON_NAMES
+        for name in set(own_names()) - _COMMON_NAMES
         if len(name) >= _SHORTEST_NAME
     ]
     home = os.path.expanduser("~").rstrip("/")

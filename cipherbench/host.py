@@ -3,9 +3,11 @@
 import ctypes
 import errno
 import fcntl
+import getpass
 import math
 import os
 import signal
+import socket
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -17,6 +19,15 @@ import psutil
 _HOST_LOCK = Path("/tmp/cipherbench.lock")
 _POWER_SUPPLIES = Path("/sys/class/power_supply")
 _ENDING_S = 5
+
+
+def own_names() -> list[str]:
+    """This host's name, whole and short, and this user's."""
+    host = socket.gethostname()
+    names = [host, host.partition(".")[0]]
+    with suppress(OSError, KeyError):  # a container's user may have no name
+        names.append(getpass.getuser())
+    return [name for name in dict.fromkeys(names) if name]
 
 
 def _cgroup_values(name: str, controller: str, old_name: str) -> Iterator[list[str]]:

@@ -1,10 +1,8 @@
 """Why Nsight Compute gave no counters, and how to get them."""
 
-import contextlib
-import getpass
 import re
-import socket
 
+from cipherbench.host import own_names
 from cipherbench.profiles import Missing
 
 _AGAIN = "Then run the study again; only the profiles are collected."
@@ -111,10 +109,6 @@ def not_timed(reason: str) -> Missing:
 def anonymous(words: str) -> str:
     """A result set names no path, host or user."""
     words = re.sub(r"""(?<![\w:/])/[^\s'",)]+""", "<path>", words)
-    host = socket.gethostname()
-    names = [host, host.partition(".")[0]]
-    with contextlib.suppress(OSError, KeyError):  # a container's user may have no name
-        names.append(getpass.getuser())
-    for name in filter(None, names):
+    for name in own_names():
         words = re.sub(rf"(?<![\w-]){re.escape(name)}(?![\w-])", "<name>", words)
     return words

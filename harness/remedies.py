@@ -1,15 +1,17 @@
 """For `doctor`: what stands between this machine and its GPU, and what to do about each."""
 
+import os
 import platform
 import re
-import shutil
 from pathlib import Path
 from typing import NamedTuple
 
 import pynvml
 
 from cipherbench import paths
-from harness.build import Toolchain, known_architectures, tool_output
+from harness.build import Toolchain, known_architectures
+from harness.ncu import Ncu
+from harness.ncu_failures import TURNED_OFF, NoProfileError
 from loadgen import nvml
 
 _DRIVER_PARAMETERS = Path("/proc/driver/nvidia/params")
@@ -103,11 +105,15 @@ def mismatches(toolchain: Toolchain) -> list[Row]:
 
 
 def profiler_row() -> Row:
-    if shutil.which("ncu") is None:
+    try:
+        return Row("Nsight Compute", f"version {Ncu.find().version()}")
+    except NoProfileError as error:
+        if error.missing == TURNED_OFF:
+            return Row("Nsight Compute", "turned off by CIPHERBENCH_NCU")
         remedy = "Put Nsight Compute's ncu on PATH." if paths.INSTALLED else SET_UP
+        if chosen := os.environ.get("CIPHERBENCH_NCU"):
+            remedy = f"CIPHERBENCH_NCU names {chosen}, which is no program."
         return Row("Nsight Compute", "missing: no kernel is profiled", remedy)
-    version = re.search(r"Version (\S+)", tool_output("ncu", "--version"))
-    return Row("Nsight Compute", version[1] if version else "an unknown version")
 
 
 def counters_row() -> Row:

@@ -8,6 +8,7 @@ from analysis.answers import (
     ONE_THREAD,
     Offloading,
     best_throughputs,
+    leading,
     offloading,
 )
 from analysis.grids import Cell, Grid, Headings
@@ -69,7 +70,6 @@ def add_machines(page: Page, pages: Mapping[Part, Page]) -> None:
 
 def add_answers(page: Page, part: Part) -> None:
     best, offloads = best_throughputs(part.machine.speeds), offloading(part.machine.speeds)
-    leading = max(offloads.values(), key=_gpu_speed, default={})
     chapter = page.chapter(
         "answers",
         f"{part.origin}: {part.name}",
@@ -77,7 +77,7 @@ def add_answers(page: Page, part: Part) -> None:
         "answers.html",
         part=part,
         headlines=headlines(part),
-        offloading=leading,
+        offloading=leading(offloads),
         verdicts=verdict_counts(part.judgements),
     )
     if best:
@@ -104,10 +104,6 @@ def fastest_of_each_kind(part: Part) -> dict[str, Speed]:
     best = best_throughputs(part.machine.speeds).values()
     found = {kind: [kinds[kind] for kinds in best if kind in kinds] for kind in KINDS}
     return {kind: fastest(speeds) for kind, speeds in found.items() if speeds}
-
-
-def _gpu_speed(answers: Mapping[str, Offloading]) -> float:
-    return max(answer.gpu.reading().value or 0 for answer in answers.values())
 
 
 def _case(speed: Speed) -> str:

@@ -3,7 +3,7 @@
 import pytest
 from support import ROOT, invented
 
-from analysis.answers import MANY_THREADS, ONE_THREAD, best_throughputs, offloading
+from analysis.answers import MANY_THREADS, ONE_THREAD, best_throughputs, leading, offloading
 from analysis.speeds import speeds_of
 from cipherbench.algorithms import ALGORITHMS
 from cipherbench.study import StudyFile
@@ -38,6 +38,24 @@ def test_offloading_stands_against_the_fastest_cpu_variant_with_no_help_from_the
     assert {answer.gpu.case.axes["transfer"] for answer in (one, many)} == {"zero-copy"}
     assert (one.cpu.case.variant, one.finding) == ("cpu-openssl", "breaks even at 256 KiB")
     assert many.cpu.case.variant == "cpu-vaes" and many.finding.startswith("no break-even")
+
+
+def test_the_opening_answer_is_not_from_a_faster_case_that_fits_a_cache(speeds, load_study):
+    study = load_study("""
+        name: small
+        sweeps:
+          - variant: [gpu-sbox-shared, cpu-openssl]
+            algorithm: aes-256-ctr
+            transfer: streams
+            size: [1 MiB, 32 MiB]
+    """)
+    small = speeds_of([invented(study, lambda case: [[case.size / 99e9 * by] for by in (1, 2, 3)])])
+
+    def algorithm(some):
+        return leading(offloading(some))[ONE_THREAD].gpu.case.algorithm.name
+
+    assert (algorithm(small), algorithm([*small, *speeds])) == ("aes-256-ctr", "aes-128-ctr")
+    assert leading({}) == {}
 
 
 def test_a_ceiling_is_never_a_headline_throughput(speeds):

@@ -50,6 +50,17 @@ def test_a_sound_machine_needs_no_remedy(doctor):
     assert "gpu-ttable-banked" in rows["Will run"].found
 
 
+def test_the_profiler_is_the_one_that_a_run_would_use(tmp_path, monkeypatch):
+    ncu = tmp_path / "off the path"
+    monkeypatch.setenv("CIPHERBENCH_NCU", str(ncu))
+    assert f"names {ncu}, which is no program" in remedies.profiler_row().remedy
+    ncu.write_text("#!/bin/sh\necho Version 2031.4.0\n")
+    ncu.chmod(0o755)
+    assert remedies.profiler_row().found == "version 2031.4.0"
+    monkeypatch.setenv("CIPHERBENCH_NCU", "off")
+    assert remedies.profiler_row().found == "turned off by CIPHERBENCH_NCU"
+
+
 def test_a_missing_driver(doctor, no_driver):
     row = doctor()["Driver"]
     assert row.found == "missing"
