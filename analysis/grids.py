@@ -121,14 +121,21 @@ def fill_grid(exhibit: Exhibit, measured: Measured, paper: Paper) -> Grid:
 
 
 def break_even(sizes: Sequence[Value], speedups: Sequence[Reading]) -> str:
-    """The smallest measured size from which every interval lies above 1."""
-    points = sorted(
-        (size, reading.interval or (reading.value, reading.value))
+    """The smallest measured size from which every interval lies above 1. A speed-up with no
+    interval is taken at its value, and the finding says so."""
+    known = {
+        size: reading
         for size, reading in zip(sizes, speedups, strict=True)
         if isinstance(size, int) and reading.value is not None and reading.unit.symbol == "x"
-    )
-    if not points:
+    }
+    if not known:
         return ""
+    points = [(size, one.interval or (one.value or 0,) * 2) for size, one in known.items()]
+    sure = all(one.interval for one in known.values())
+    return _finding(sorted(points)) + ("" if sure else " (too few rounds for intervals)")
+
+
+def _finding(points: Sequence[tuple[int, tuple[float, float]]]) -> str:
     largest, (low, high) = points[-1]
     if high <= 1:
         return f"no break-even; still slower at {format_size(largest)}, the largest size measured"

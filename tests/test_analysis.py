@@ -230,6 +230,12 @@ def test_break_even_is_the_size_from_which_the_gain_lasts(speedups, finding):
     assert break_even([1024 * n for n in range(1, 6)], readings).startswith(finding)
 
 
+def test_a_break_even_with_no_intervals_says_so():
+    readings = [Reading(0.5, RATIO, (0.4, 0.6)), Reading(2, RATIO, None)]
+    assert break_even([1024, 2048], readings).endswith("2 KiB (too few rounds for intervals)")
+    assert "rounds" not in break_even([1024], readings[:1])
+
+
 @pytest.mark.parametrize("axis", ["size", "algorithm", "variant"])
 def test_best_of_may_choose_an_axis_that_has_no_default(axis, load_study):
     where = {"size": "1 MB", "algorithm": "aes-128-ctr", "variant": "cpu-ttable"}
