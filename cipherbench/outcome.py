@@ -26,6 +26,8 @@ def print_outcome(run: Run) -> int:
         print(f"Skipped ({count}): {reason}")
     for failure in outcome["failures"][:_MOST_FAILURES]:
         print(f"Failed: {failure}")
+    for name in outcome["empty_exhibits"]:
+        print(f"{name} has no measured value, and so no files.")
     for name in outcome["files"]:
         print(shown_path(run.report_folder / name))
     print(f"Results: {shown_path(run.results.summary_file)}")

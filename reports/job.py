@@ -21,6 +21,15 @@ def outcome(run: Run, part: Part) -> dict[str, object]:
     for study in studies:
         for reason, count in study.counted("skipped", "reason"):
             skips["too slow for the preset" if "would take about" in reason else reason] += count
+    files: list[str] = []
+    empty: list[str] = []
+    for study in studies:
+        shown = {one.id: one for one in (study.chapter.exhibits if study.chapter else [])}
+        for name in asked[study.name].exhibits:
+            if name in shown:
+                files += shown[name].files.values()
+            else:
+                empty.append(f"{study.name}:{name}")
     return {
         "headlines": [
             [label, wording.with_unit(reading)]
@@ -34,13 +43,8 @@ def outcome(run: Run, part: Part) -> dict[str, object]:
         ],
         "skips": skips.most_common(_MOST_REASONS),
         "failures": [failure for study in studies for failure in study.failures],
-        "files": [
-            file
-            for study in studies
-            for exhibit in (study.chapter.exhibits if study.chapter else [])
-            if exhibit.id in asked[study.name].exhibits
-            for file in exhibit.files.values()
-        ],
+        "files": files,
+        "empty_exhibits": empty,
     }
 
 

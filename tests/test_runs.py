@@ -193,6 +193,27 @@ def test_one_exhibit_measures_only_its_cases_and_prints_its_files(tmp_path):
     assert r"\toprule" in (tmp_path / "report/tables/neelap2014-table-1.tex").read_text()
 
 
+def test_an_exhibit_that_was_asked_for_and_has_no_value_is_named(write_study, tmp_path):
+    study = write_study("""
+        name: odd
+        protocol: {rounds: 1}
+        sweeps:
+          - {variant: cpu-openssl, algorithm: [aes-128-ecb, aes-128-ctr], size: 17}
+        exhibits:
+          - id: "{algorithm}"
+            kind: table
+            caption: Seventeen bytes.
+            for_each: {algorithm: [aes-128-ecb, aes-128-ctr]}
+            where: {variant: cpu-openssl}
+            rows: size
+            columns: [{label: Speed, metric: throughput}]
+    """)
+    asked = [f"{study}:aes-128-{mode}" for mode in ("ecb", "ctr")]
+    output = cipherbench("run", *asked, "--out", tmp_path).stdout
+    assert "odd:aes-128-ecb has no measured value" in output
+    assert "odd:aes-128-ctr has no" not in output and "tables/odd-aes-128-ctr.tex" in output
+
+
 def test_a_cold_process_and_a_users_own_file(write_study, tmp_path):
     (tmp_path / "mine.bin").write_bytes(os.urandom(5001))
     study = write_study("""
