@@ -20,6 +20,11 @@ for (const image of document.images) image.loading = "eager";
 return Promise.all([...document.images].map((image) => image.decode().catch(() => {})));
 """
 OVERFLOW = "const root = document.documentElement; return root.scrollWidth - root.clientWidth;"
+CUT_TABLES = """
+return [...document.querySelectorAll(".scroll")]
+  .filter((one) => one.scrollWidth > one.clientWidth)
+  .map((one) => one.closest("[id]").id);
+"""
 CONTENTS = """
 const all = (selector, read) => [...document.querySelectorAll(selector)].map(read);
 return {
@@ -68,6 +73,7 @@ def visit(browser, page):
         resize(browser, width)
         overflow[width] = browser.execute_script(OVERFLOW)
     found = browser.execute_script(CONTENTS) | {"sortings": sortings(browser)}
+    found["cut_on_a_desk"] = browser.execute_script(CUT_TABLES)
     resize(browser, PRINTED_WIDTH + 15)  # and the scroll bar
     browser.execute_script("dispatchEvent(new Event('beforeprint'))")
     browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": "print"})

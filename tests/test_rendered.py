@@ -108,6 +108,11 @@ def test_no_page_scrolls_sideways_on_a_phone_a_desk_or_paper(pages):
 
 
 @needs_chromium
+def test_a_desk_shows_every_column_of_the_recorded_tables(pages, report):
+    assert pages[report / "index.html"]["cut_on_a_desk"] == []
+
+
+@needs_chromium
 def test_a_heading_sorts_up_then_down_then_back(pages, report):
     first, up, down, back = pages[report / "index.html"]["sortings"]
     assert first != up == sorted(first)
