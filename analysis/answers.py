@@ -65,11 +65,8 @@ def offloading(speeds: Iterable[Speed]) -> dict[Algorithm, dict[str, Offloading]
 
 def leading(answers: Mapping[Algorithm, dict[str, Offloading]]) -> dict[str, Offloading]:
     """Those of the algorithm that is fastest through the GPU, in bulk if any was measured so."""
-    through_gpu = [(one.gpu, found) for found in answers.values() for one in found.values()]
-    if not through_gpu:
-        return {}
-    best = fastest(bulk([speed for speed, _ in through_gpu]))
-    return next(found for speed, found in through_gpu if speed is best)
+    through_gpu = [one.gpu for found in answers.values() for one in found.values()]
+    return answers[fastest(bulk(through_gpu)).case.algorithm] if through_gpu else {}
 
 
 def _one_job(speed: Speed) -> bool:
