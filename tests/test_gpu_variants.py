@@ -12,7 +12,10 @@ from harness.trials import worked_examples
 from harness.worker import Worker
 
 BANKED = "gpu-ttable-banked"
-EXPECTED_SKIPS = "no variant computes|whole warps|CBC encryption is serial|threads a block, and it"
+EXPECTED_SKIPS = (
+    "no variant computes|whole warps|CBC encryption is serial|1024 threads a block"
+    "|512 threads a block, and it allows 256"  # gpu-bitsliced's launch bound
+)
 
 
 @pytest.mark.parametrize("name", [name for name in find_variants() if name.startswith("gpu-")])

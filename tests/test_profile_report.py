@@ -132,7 +132,7 @@ def test_the_chapter_shows_limits_and_how_to_get_what_is_missing(load_study, tmp
     store.explain(plan.cases[1], NO_NCU)
     page = chapter_of(run)
 
-    assert ">Serialised constant look-ups <small" in page
+    assert '>Serialised constant look-ups <small class="long">' in page
     assert "constant&lt;4&gt;, 50% of the time" in page
     assert "=marked &amp; &lt;b&gt;" in page
     assert ">4.00</td>" in page  # 4 MB in the sampled 1 ms, not in the profile's 2.8 ms
