@@ -1,0 +1,103 @@
+// Owners for one OpenSSL cipher context, without padding, and for one digest context.
+#pragma once
+
+#include "kernels/variant.hpp"
+
+#include <algorithm>
+#include <openssl/evp.h>
+
+namespace cipherbench {
+
+inline void require_openssl(bool succeeded) {
+    if (!succeeded) {
+        throw std::runtime_error("an OpenSSL call failed");
+    }
+}
+
+class EvpCipher {
+  public:
+    explicit EvpCipher(const Request& request)
+        : context_(EVP_CIPHER_CTX_new(), EVP_CIPHER_CTX_free) {
+        const EVP_CIPHER* cipher = EVP_get_cipherbyname(request.algorithm.c_str());
+        Bytes key = request.key;
+        key.insert(key.end(), request.tweak_key.begin(), request.tweak_key.end());
+        require_openssl(context_ && cipher != nullptr &&
+                        EVP_CipherInit_ex(context_.get(), cipher, nullptr, key.data(), nullptr,
+                                          request.direction == Direction::encrypt ? 1 : 0) == 1);
+        if (request.mode == Mode::gcm && !control(EVP_CTRL_AEAD_SET_IVLEN, request.iv.size())) {
+            throw Declined("OpenSSL, the reference, takes no IV of " +
+                           std::to_string(request.iv.size()) + " bytes");
+        }
+        // A stream mode would have OpenSSL apply this setting again at every restart.
+        if (EVP_CIPHER_block_size(cipher) > 1) {
+            require_openssl(EVP_CIPHER_CTX_set_padding(context_.get(), 0) == 1);
+        }
+    }
+
+    /// Keeps the key and starts again from `iv`.
+    void restart(const std::uint8_t* iv) {
+        require_openssl(EVP_CipherInit_ex(context_.get(), nullptr, nullptr, nullptr, iv, -1) == 1);
+    }
+
+    void update(const std::uint8_t* in, std::uint8_t* out, std::uint64_t bytes) {
+        constexpr std::uint64_t most = 1U << 30U; // OpenSSL counts in an int
+        for (std::uint64_t done = 0; done < bytes; done += most) {
+            const auto count = static_cast<int>(std::min(most, bytes - done));
+            std::uint8_t* to = out != nullptr ? out + done : nullptr;
+            int written = 0;
+            require_openssl(EVP_CipherUpdate(context_.get(), to, &written, in + done, count) == 1 &&
+                            written == count);
+        }
+    }
+
+    void associate(const Bytes& data) { update(data.data(), nullptr, data.size()); }
+
+    void make_tag(std::uint8_t* out, std::size_t bytes) {
+        require_openssl(end() && control(EVP_CTRL_AEAD_GET_TAG, bytes, out));
+    }
+
+    bool accepts(Bytes& tag) {
+        require_openssl(control(EVP_CTRL_AEAD_SET_TAG, tag.size(), tag.data()));
+        return end();
+    }
+
+  private:
+    bool control(int what, std::size_t length, void* data = nullptr) {
+        return EVP_CIPHER_CTX_ctrl(context_.get(), what, static_cast<int>(length), data) == 1;
+    }
+
+    bool end() {
+        std::uint8_t nothing = 0;
+        int written = 0;
+        return EVP_CipherFinal_ex(context_.get(), &nothing, &written) == 1;
+    }
+
+    std::unique_ptr<EVP_CIPHER_CTX, decltype(&EVP_CIPHER_CTX_free)> context_;
+};
+
+class EvpDigest {
+  public:
+    explicit EvpDigest(const Request& request)
+        : type_(EVP_MD_fetch(nullptr, request.algorithm.c_str(), nullptr), EVP_MD_free),
+          context_(EVP_MD_CTX_new(), EVP_MD_CTX_free) {
+        if (!type_) { // Keccak came with OpenSSL 3.2
+            throw Declined("this OpenSSL has no " + request.algorithm);
+        }
+    }
+
+    void start() { require_openssl(EVP_DigestInit_ex(context_.get(), type_.get(), nullptr) == 1); }
+
+    void update(const std::uint8_t* in, std::uint64_t bytes) {
+        require_openssl(EVP_DigestUpdate(context_.get(), in, bytes) == 1);
+    }
+
+    void finish(std::uint8_t* out) {
+        require_openssl(EVP_DigestFinal_ex(context_.get(), out, nullptr) == 1);
+    }
+
+  private:
+    std::unique_ptr<EVP_MD, decltype(&EVP_MD_free)> type_;
+    std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> context_;
+};
+
+} // namespace cipherbench

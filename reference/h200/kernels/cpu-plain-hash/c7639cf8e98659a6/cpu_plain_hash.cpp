@@ -1,0 +1,41 @@
+// ---
+// name: cpu-plain-hash
+// description: SHA-2 and Keccak in portable C++, as their standards write them.
+// algorithms: [sha-*, keccak-*, sha3-*]
+// planning_gb_per_s: 0.25
+// ---
+#include "kernels/hash/keccak.hpp"
+#include "kernels/hash/sha2.hpp"
+
+namespace cipherbench {
+namespace {
+
+class PlainHash final : public Variant {
+  public:
+    explicit PlainHash(Request request) : request_(std::move(request)) {}
+
+    void enqueue(const Range& range) override {
+        const hash::Work work = hash::work_of(range, request_);
+        if (request_.mode != Mode::sha2) {
+            hash::keccak::digest(work, hash::keccak::round_constants);
+        } else if (work.digest_bytes > 32) {
+            hash::sha2::digest<std::uint64_t>(work, hash::sha2::constants);
+        } else {
+            hash::sha2::digest<Word>(work, hash::sha2::constants);
+        }
+    }
+
+    [[nodiscard]] std::uint64_t split_bytes() const override { return 0; }
+
+  private:
+    Request request_;
+};
+
+Refusal decline(const Request& request) {
+    return unless_mode(request, {Mode::sha2, Mode::keccak, Mode::sha3});
+}
+
+const bool registered = register_variant<PlainHash>("cpu-plain-hash", Device::cpu, decline);
+
+} // namespace
+} // namespace cipherbench

@@ -1,0 +1,57 @@
+// Keccak-f[1600] in 32-bit instructions of three inputs: 180 a round, where the plain code
+// compiles to more.
+#pragma once
+
+#include "kernels/hash/keccak.hpp"
+
+namespace cipherbench::hash::keccak {
+
+inline constexpr int operations_in_a_round = 180;
+
+struct Halves {
+    Word low;
+    Word high;
+};
+
+template <Word Truth> CIPHERBENCH_PORTABLE Halves of_three(Halves a, Halves b, Halves c) {
+    return {logic<Truth>(a.low, b.low, c.low), logic<Truth>(a.high, b.high, c.high)};
+}
+
+template <unsigned Count> CIPHERBENCH_PORTABLE Halves rotated(Halves lane) {
+    const Halves from = Count < 32 ? lane : Halves{lane.high, lane.low};
+    return {shift_pair(from.high, from.low, Count % 32),
+            shift_pair(from.low, from.high, Count % 32)};
+}
+
+template <int... Index, int... X>
+CIPHERBENCH_PORTABLE void permute_in_halves(State& state, const RoundConstants& constants,
+                                            std::integer_sequence<int, Index...> /*lanes*/,
+                                            std::integer_sequence<int, X...> /*columns*/) {
+    constexpr Word sum = 0x96; // a ^ b ^ c
+    constexpr Word chi = 0xD2; // a ^ (~b & c)
+    using Lanes = std::array<Halves, lanes>;
+    Lanes a = {Halves{static_cast<Word>(state[Index]), static_cast<Word>(state[Index] >> 32U)}...};
+#ifdef __CUDA_ARCH__
+#pragma unroll 4
+#endif
+    for (int round = 0; round < rounds; ++round) {
+        const std::array parity = {
+            of_three<sum>(of_three<sum>(a[X], a[X + 5], a[X + 10]), a[X + 15], a[X + 20])...};
+        const std::array turned = {rotated<1>(parity[X])...};
+        const Lanes rho = {rotated<rho_offset(Index)>(
+            of_three<sum>(a[Index], parity[(Index + 4) % 5], turned[(Index + 1) % 5]))...};
+        const Lanes pi = {rho[pi_source(Index % 5, Index / 5)]...};
+        a = {of_three<chi>(pi[Index], pi[Index / 5 * 5 + (Index + 1) % 5],
+                           pi[Index / 5 * 5 + (Index + 2) % 5])...};
+        a[0].low ^= static_cast<Word>(constants[round]);
+        a[0].high ^= static_cast<Word>(constants[round] >> 32U);
+    }
+    state = {(Lane{a[Index].high} << 32U | a[Index].low)...};
+}
+
+CIPHERBENCH_PORTABLE void permute_in_halves(State& state, const RoundConstants& constants) {
+    permute_in_halves(state, constants, std::make_integer_sequence<int, lanes>(),
+                      std::make_integer_sequence<int, 5>());
+}
+
+} // namespace cipherbench::hash::keccak

@@ -1,0 +1,71 @@
+// The part of GCM that does not depend on the message's bytes, worked out on the host: the hash
+// key's tables, the first counter, and what the IV, the associated data and the lengths add to the
+// tag. SP 800-38D, section 7.1.
+#pragma once
+
+#include "kernels/aes/ghash.hpp"
+
+namespace cipherbench::aes::gcm {
+
+class Setup {
+  public:
+    explicit Setup(const Request& request)
+        : keys(paired::make_keys(request)),
+          exponent(static_cast<Word>(divide_up(request.bytes, block_bytes) + 1)),
+          h_(gf128::reflected(encrypt(request, {}))) {
+        ghash::make_tables(h_, *tables);
+        Bytes start = request.iv;
+        if (start.size() == 12) {
+            start.insert(start.end(), {0, 0, 0, 1});
+        } else {
+            const Block hashed = gf128::reflected(with_lengths(hash(start), 0, start.size()));
+            start.resize(block_bytes);
+            store_block(start.data(), 0, hashed);
+        }
+        start_ = counter_of(start);
+        const Block before =
+            ghash::raised(hash(request.associated_data), exponent - 1, tables->powers);
+        const Block rest = with_lengths(before, request.associated_data.size(), request.bytes);
+        addend = exclusive_or(gf128::reflected(rest), encrypt(request, start_.block()));
+    }
+
+    /// Of that block of the message. Only the last 32 bits count.
+    [[nodiscard]] Counter counter(std::uint64_t block) const {
+        return {start_.high, start_.low >> 32U << 32U | static_cast<Word>(start_.low + 1 + block)};
+    }
+
+    paired::Keys keys;
+    std::unique_ptr<ghash::Tables> tables = std::make_unique<ghash::Tables>();
+    Word exponent;  ///< Of the first block of ciphertext.
+    Block addend{}; ///< The tag, less the ciphertext's part.
+
+  private:
+    [[nodiscard]] Block encrypt(const Request& request, const Block& block) const {
+        return with_rounds<Operation::ctr>(request, [&]<class F>(F) {
+            return ttable::cipher<F>(ttable::PlainTables{ttables[0]}, keys)(block);
+        });
+    }
+
+    [[nodiscard]] Block absorbed(const Block& sum, const Block& block) const {
+        return gf128::product(exclusive_or(sum, gf128::reflected(block)), h_);
+    }
+
+    [[nodiscard]] Block hash(const Bytes& data) const {
+        Block sum{};
+        for (std::uint64_t at = 0; at < data.size(); at += block_bytes) {
+            const auto count = static_cast<int>(lesser(data.size() - at, block_bytes));
+            sum = absorbed(sum, load_cells<std::uint8_t>(&data[at], 0, count));
+        }
+        return sum;
+    }
+
+    [[nodiscard]] Block with_lengths(const Block& sum, std::uint64_t first,
+                                     std::uint64_t second) const {
+        return absorbed(sum, Counter{8 * first, 8 * second}.block());
+    }
+
+    Block h_;
+    Counter start_;
+};
+
+} // namespace cipherbench::aes::gcm
