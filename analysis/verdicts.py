@@ -27,6 +27,8 @@ class Result:
     verdict: str
     #: Why it was not measured or is inconclusive, and at what size it was judged if not its own.
     remark: str
+    #: The smaller size that stood in for the test's own, if one did.
+    judged_at: int | None
 
 
 @dataclass(frozen=True)
@@ -74,13 +76,13 @@ def _result(test: Test, measured: Measured, paper: Paper) -> Result:
     def ours(quantities: Sequence[Quantity]) -> Estimate:
         return _apply(test.function, quantities, lambda one: evaluate(one, measured))
 
-    estimate, remarks = ours(test.quantities), []
+    estimate, remarks, judged_at = ours(test.quantities), [], None
     asked = _size_of(test)
     if asked and estimate.value is None and not estimate.reason.startswith("failed"):
         for size in reversed(catalogue.sizes()):
             other = ours([_scaled(quantity, size, asked) for quantity in test.quantities])
             if size < asked and other.value is not None:
-                estimate = other
+                estimate, judged_at = other, size
                 remarks = [f"judged at {format_size(size)}, since {format_size(asked)} was not run"]
             elif size < asked and estimate.reason == NOT_PLANNED:
                 estimate = other  # it may have a better reason
@@ -95,7 +97,7 @@ def _result(test: Test, measured: Measured, paper: Paper) -> Result:
         straddles = "the interval straddles the threshold"
         remarks.append(straddles if reading.interval else f"fewer than {FEWEST_ROUNDS} rounds")
     remarks += [*filter(None, [estimate.reason])]
-    return Result(test, reading, published, verdict, "; ".join(remarks))
+    return Result(test, reading, published, verdict, "; ".join(remarks), judged_at)
 
 
 def _apply(

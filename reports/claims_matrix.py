@@ -51,7 +51,7 @@ def _entry(judgement: Judgement | None, shown: Result) -> Entry:
         _ANSWERS[judgement.verdict],
         list(_ANSWERS).index(judgement.verdict),
         details=tuple(filter(None, (wording.with_unit(one.ours) for one in same[:1]))),
-        notes=tuple(one.remark.partition(",")[0] for one in same[:1] if "judged at" in one.remark),
+        notes=wording.size_notes(same[0]) if same else (),
         style=judgement.verdict.replace(" ", "-"),
         hint="; ".join(filter(None, [judgement.verdict, judgement.direction, judgement.remark])),
     )

@@ -1,5 +1,7 @@
 """A chapter for each study of a set."""
 
+from dataclasses import replace
+
 from analysis.summary import to_csv
 from analysis.verdicts import Judgement
 from reports import references, tables, wording
@@ -36,7 +38,8 @@ def _claims(judgements: list[Judgement]) -> Table:
         values = [Entry(tables.MISSING)] * 2
         if result:
             published = Entry(wording.with_unit(result.published) or tables.MISSING)
-            values = [published, tables.reading_entry(result.ours, wording.interval(result.ours))]
+            ours = tables.reading_entry(result.ours, wording.interval(result.ours))
+            values = [published, replace(ours, notes=ours.notes + wording.size_notes(result))]
         name = tables.words(f"{claim.id}. {claim.text}", result.test.label if result else "")
         rows.append([name, *values, Entry(judgement.verdict)])
     return Table(["Claim", "Published", "Rerun", "Verdict"], rows)

@@ -6,7 +6,7 @@ from analysis.measured import Sampling
 from analysis.readings import Reading
 from analysis.verdicts import Judgement, Result
 from cipherbench.result_set import Facts
-from cipherbench.units import format_number
+from cipherbench.units import format_number, format_size
 
 TIMES = "\u00d7"
 
@@ -43,6 +43,11 @@ def bounds(result: Result) -> str:
     if low and high:
         return f"{low} to {high}"
     return f"above {low}" if low else f"below {high}"
+
+
+def size_notes(result: Result) -> tuple[str, ...]:
+    """The footnote of a figure that is not from the size that its claim names."""
+    return (f"judged at {format_size(result.judged_at)}",) if result.judged_at else ()
 
 
 def finding(judgement: Judgement, ours: str = "here") -> str:

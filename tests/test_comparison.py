@@ -186,3 +186,16 @@ def test_the_claims_matrix_has_a_column_for_each_machine(tmp_path):
     rows = read_csv(tmp_path / "tables/comparison-claims.csv")
     assert list(rows[0]) == ["Claim", "Published", "a", "b"]
     assert any(row["a"].startswith("yes") and row["b"].startswith("no") for row in rows)
+
+
+def test_each_table_of_claims_says_when_a_smaller_size_stood_in(tmp_path):
+    def small(case, _record):
+        return case.size <= 2**26
+
+    sets = [h100_copy(tmp_path / name, ["chen2024"], small).folder for name in "ab"]
+    cipherbench("report", *sets, "--out", tmp_path, PATH="")
+    tables = tmp_path / "report/tables"
+    for name, column in {"chen2024-claims": "Rerun", "comparison-claims": "b"}.items():
+        (row,) = (row for row in read_csv(tables / f"{name}.csv") if "chen-4." in row["Claim"])
+        assert row[column].endswith("; judged at 64 MiB")
+        assert "judged at 64 MiB" in (tables / f"{name}.tex").read_text()
