@@ -2,16 +2,20 @@
 
 import math
 import random
+from collections import Counter
 from types import SimpleNamespace
 
 import pytest
 from sets import H100, h100_copy, slowed
-from support import cipherbench, invented, read_csv
+from support import ROOT, cipherbench, invented, read_csv
 
 from analysis import yardsticks
 from analysis.comparison import Comparison, Machine
 from analysis.differences import aspects
 from analysis.estimates import Estimate
+from analysis.speeds import kind_of
+from cipherbench.plan import Plan
+from cipherbench.study import StudyFile
 from reports.page import render_comparison
 from reports.settings import load_settings
 
@@ -92,6 +96,11 @@ def test_noise_alone_is_seldom_called_a_change(machine):
         means += [mean.ratios[0].verdict for mean in comparison.variant_means]
     for verdicts in (cases, means):
         assert verdicts.count("faster") + verdicts.count("slower") < 0.01 * len(verdicts)
+
+
+def test_the_repeatability_study_has_the_cases_that_its_stated_rate_is_of(variants):
+    plan = Plan.of(StudyFile(ROOT / "config/repeatability.yaml", variants), "standard")
+    assert Counter(map(kind_of, plan.cases)) == {"kernel-only": 36, "host-to-host": 245, "CPU": 132}
 
 
 def test_cases_match_by_what_was_asked_and_not_by_what_it_became(tmp_path):

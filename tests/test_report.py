@@ -1,4 +1,4 @@
-"""The report, and the recorded H100 set that ships with it."""
+"""The report: its exhibits, files and page."""
 
 import random
 import re
@@ -13,10 +13,8 @@ from support import HAS_GPU, cipherbench, invented, read_csv
 from analysis.findings import study_findings
 from analysis.grids import fill_grid
 from analysis.paper import Paper
-from analysis.summary import to_csv
 from cipherbench.errors import InputError
 from cipherbench.result_set import locate_set
-from cipherbench.study import shipped_studies
 from reports import figures, latex, tables
 from reports.folder import ReportFolder
 from reports.page import render
@@ -197,22 +195,3 @@ def test_report_takes_a_result_set_with_no_compiler_on_path(tmp_path):
     assert re.search(r"GPU still wins; 19\.5\u00d7 published, [\d.]+\u00d7 here", page)
     first = read_csv(tmp_path / "report/tables/chen2024-encryption-table.csv")[0]
     assert (first["Size"], first["cpu_std (ms), published"]) == ("1 KiB", "3.07919")
-
-
-@pytest.mark.parametrize("name", shipped_studies())
-def test_the_reference_opens_whole_with_no_exhibit_or_claim_empty(name, tmp_path):
-    results = locate_set("h100")
-    findings = study_findings(results, results.plan(name))
-    assert findings.plan.preset == "standard"
-    assert len(findings.summary) == len(findings.plan.cases)
-    assert findings.count("failed") == 0
-    assert all(grid.measured for grid in findings.grids)
-    assert "not measured" not in {judgement.verdict for judgement in findings.judgements}
-
-    (tmp_path / "summary.csv").write_text(to_csv(findings.summary))
-    stored = [row for row in read_csv(results.summary_file) if row["study"] == name]
-    for before, now in zip(stored, read_csv(tmp_path / "summary.csv"), strict=True):
-        assert [now[key] for key in ("case", "status", "samples")] == [
-            before[key] for key in ("case", "status", "samples")
-        ]
-        assert float(now["median_s"] or 0) == pytest.approx(float(before["median_s"] or 0))

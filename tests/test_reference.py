@@ -1,0 +1,64 @@
+"""The recorded sets that ship under reference/."""
+
+import pytest
+from support import cipherbench, read_csv
+
+from analysis.estimates import FEWEST_ROUNDS
+from analysis.findings import study_findings
+from analysis.summary import to_csv
+from cipherbench.files import read_json
+from cipherbench.marks import marked_cases
+from cipherbench.result_set import locate_set, reference_sets
+from cipherbench.study import shipped_studies
+
+STUDIES = {
+    "h100": list(shipped_studies()),
+    "h200": ["bobrov2010", "frontier", "neelap2014", "ortega2010"],
+}
+RECORDED = [(machine, name) for machine, names in STUDIES.items() for name in names]
+
+
+@pytest.mark.parametrize("machine", reference_sets())
+def test_a_reference_is_small_and_from_the_gpu_that_it_names(machine):
+    results = locate_set(machine)
+    files = [file for file in results.folder.rglob("*") if file.is_file()]
+    assert sum(file.stat().st_size for file in files) < 8e6
+    assert not {file.suffix for file in files} & {".ncu-rep", ".jsonl"}
+    assert {plan.name for plan in results.plans()} == set(STUDIES[machine])
+    assert {machine.upper() in run["hardware"]["gpu"]["name"] for run in results.runs()} == {True}
+
+
+@pytest.mark.parametrize(("machine", "name"), RECORDED)
+def test_a_reference_opens_whole_with_no_exhibit_or_claim_empty(machine, name, tmp_path):
+    results = locate_set(machine)
+    findings = study_findings(results, results.plan(name))
+    summary = findings.summary
+    assert findings.plan.preset == "standard"
+    assert len(summary) == len(findings.plan.cases)
+    assert set(summary["status"]) <= {"ok", "skipped"}
+    assert summary.loc[summary["status"] == "ok", "rounds"].min() >= FEWEST_ROUNDS
+    assert all(grid.measured for grid in findings.grids)
+    assert "not measured" not in {judgement.verdict for judgement in findings.judgements}
+
+    (tmp_path / "summary.csv").write_text(to_csv(summary))
+    stored = [row for row in read_csv(results.summary_file) if row["study"] == name]
+    for before, now in zip(stored, read_csv(tmp_path / "summary.csv"), strict=True):
+        assert [now[key] for key in ("case", "status", "samples")] == [
+            before[key] for key in ("case", "status", "samples")
+        ]
+        assert float(now["median_s"] or 0) == pytest.approx(float(before["median_s"] or 0))
+
+
+@pytest.mark.parametrize(("machine", "name"), RECORDED)
+def test_a_reference_has_the_counters_of_each_marked_case(machine, name):
+    results = locate_set(machine)
+    plan = results.plan(name)
+    for case in marked_cases(plan.study.document, plan.catalogue):
+        launches = read_json(results.folder / "profiles" / name / f"{case.id}.json")["launches"]
+        assert min(launch["counters"]["gpu__time_duration.sum"] for launch in launches) > 0
+
+
+def test_the_references_compare_with_no_compiler_on_path(tmp_path):
+    cipherbench("compare", "h100", "h200", "--out", tmp_path, PATH="")
+    rows = read_csv(tmp_path / "report/comparison/tables/comparison-differences.csv")
+    assert {row["What"] for row in rows} == {"GPU", "Commit"}
