@@ -1,5 +1,7 @@
 """The recorded sets that ship under reference/."""
 
+from itertools import product
+
 import pytest
 from support import cipherbench, read_csv
 
@@ -11,11 +13,7 @@ from cipherbench.marks import marked_cases
 from cipherbench.result_set import locate_set, reference_sets
 from cipherbench.study import shipped_studies
 
-STUDIES = {
-    "h100": list(shipped_studies()),
-    "h200": ["bobrov2010", "frontier", "neelap2014", "ortega2010"],
-}
-RECORDED = [(machine, name) for machine, names in STUDIES.items() for name in names]
+RECORDED = list(product(reference_sets(), shipped_studies()))
 
 
 @pytest.mark.parametrize("machine", reference_sets())
@@ -24,7 +22,7 @@ def test_a_reference_is_small_and_from_the_gpu_that_it_names(machine):
     files = [file for file in results.folder.rglob("*") if file.is_file()]
     assert sum(file.stat().st_size for file in files) < 8e6
     assert not {file.suffix for file in files} & {".ncu-rep", ".jsonl"}
-    assert {plan.name for plan in results.plans()} == set(STUDIES[machine])
+    assert {plan.name for plan in results.plans()} == set(shipped_studies())
     assert {machine.upper() in run["hardware"]["gpu"]["name"] for run in results.runs()} == {True}
 
 

@@ -1,0 +1,28 @@
+// What a GPU thread knows of its grid, and does together with its block.
+#pragma once
+
+#include "kernels/aes/modes.hpp"
+
+namespace cipherbench::gpu {
+
+inline constexpr int warp_lanes = 32;
+inline constexpr unsigned whole_warp = 0xFFFFFFFFU;
+
+__device__ inline aes::Place place_in_grid() {
+    return {std::uint64_t{blockIdx.x} * blockDim.x + threadIdx.x,
+            std::uint64_t{gridDim.x} * blockDim.x};
+}
+
+__device__ inline std::uint8_t* dynamic_shared_memory() {
+    extern __shared__ uint4 dynamic_shared[];
+    return reinterpret_cast<std::uint8_t*>(dynamic_shared);
+}
+
+/// The threads of a block copy an object together; the caller then synchronises.
+template <class T> __device__ void copy_together(T& to, const T& from) {
+    for (unsigned i = threadIdx.x; i < sizeof(T) / sizeof(Word); i += blockDim.x) {
+        reinterpret_cast<Word*>(&to)[i] = reinterpret_cast<const Word*>(&from)[i];
+    }
+}
+
+} // namespace cipherbench::gpu

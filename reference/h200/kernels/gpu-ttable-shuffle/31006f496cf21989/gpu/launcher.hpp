@@ -1,0 +1,93 @@
+// Chooses a kernel's launch shape, or checks the one that a study asks for.
+#pragma once
+
+#include "kernels/gpu/runtime.hpp"
+#include "kernels/portable.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cuda_runtime.h>
+
+namespace cipherbench::gpu {
+
+template <class... Arguments> class Launcher {
+  public:
+    struct Kernel {
+        void (*function)(Arguments...);
+        std::uint64_t default_threads = 256;
+        std::uint64_t shared_bytes = 0; ///< Dynamic shared memory.
+    };
+
+    Launcher(const Kernel& kernel, const Tuning& tuning)
+        : function_(kernel.function), shared_bytes_(kernel.shared_bytes), tuning_(tuning),
+          threads_(tuning.threads_per_block != 0 ? tuning.threads_per_block
+                                                 : kernel.default_threads),
+          most_blocks_(attribute(cudaDevAttrMaxGridDimX)) {
+        cudaFuncAttributes limits{};
+        check(cudaFuncGetAttributes(&limits, function_), "loading the kernel");
+        registers_ = limits.numRegs;
+        refuse_over(threads_, limits.maxThreadsPerBlock, " threads a block");
+        if (shared_bytes_ != 0) {
+            check(cudaFuncSetAttribute(function_, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                       static_cast<int>(shared_bytes_)),
+                  "reserving shared memory");
+        }
+        int per_multiprocessor = 0;
+        check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(
+                  &per_multiprocessor, function_, static_cast<int>(threads_), shared_bytes_),
+              "computing occupancy");
+        filling_blocks_ = attribute(cudaDevAttrMultiProcessorCount) * per_multiprocessor;
+    }
+
+    [[nodiscard]] std::uint64_t threads_per_block() const { return threads_; }
+    [[nodiscard]] std::uint64_t granularity() const {
+        return std::max<std::uint64_t>(tuning_.granularity, 1);
+    }
+
+    /// Launches for `items` units of work. A given granularity fixes the number of threads;
+    /// with none, the grid is the most that the GPU holds at once.
+    void launch(std::uint64_t items, void* stream, Arguments... arguments) {
+        std::uint64_t blocks = tuning_.blocks;
+        if (blocks == 0) {
+            blocks = divide_up(divide_up(items, granularity()), threads_);
+            if (tuning_.granularity == 0) {
+                blocks = std::min(blocks, filling_blocks_);
+            }
+            blocks = std::max<std::uint64_t>(blocks, 1);
+        }
+        refuse_over(blocks, most_blocks_, " blocks");
+        widest_ = std::max(widest_, blocks);
+        std::array<void*, sizeof...(Arguments)> addresses = {static_cast<void*>(&arguments)...};
+        check(cudaLaunchKernel(function_, dim3(blocks), dim3(threads_), addresses.data(),
+                               shared_bytes_, static_cast<cudaStream_t>(stream)),
+              "launching the kernel");
+    }
+
+    [[nodiscard]] Resolved resolved() const {
+        Resolved shape = {
+            {"blocks", widest_}, {"threads_per_block", threads_}, {"registers", registers_}};
+        if (shared_bytes_ != 0) {
+            shape["shared_memory"] = shared_bytes_;
+        }
+        return shape;
+    }
+
+  private:
+    static void refuse_over(std::uint64_t asked, std::uint64_t limit, const char* what) {
+        if (asked > limit) {
+            throw Declined("the GPU refuses the launch shape: " + std::to_string(asked) + what +
+                           ", and it allows " + std::to_string(limit));
+        }
+    }
+
+    void (*function_)(Arguments...);
+    std::uint64_t shared_bytes_;
+    Tuning tuning_;
+    std::uint64_t threads_;
+    std::uint64_t most_blocks_;
+    std::uint64_t filling_blocks_ = 0;
+    std::uint64_t widest_ = 0;
+    std::uint64_t registers_ = 0;
+};
+
+} // namespace cipherbench::gpu
