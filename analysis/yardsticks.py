@@ -12,6 +12,7 @@ from cipherbench.quantities import Side
 from cipherbench.result_set import Facts
 
 _PER_CLOCK = "B/clock/SM"
+_NOT_COPIED = "the kernel crosses the bus itself, and is not held to the copy engines' speed"
 
 
 def fastest_shared(comparison: Comparison, kind: str) -> list[Match]:
@@ -50,12 +51,15 @@ def ceiling_shares(machine: Machine, speeds: Sequence[Speed | None]) -> list[Rea
     known = any(_share(one).value is not None for one in machine.speeds if one.study in needed)
     reason = "no ceiling is known for the case" if known else "no ceilings were measured"
 
-    def reading(share: Estimate) -> Reading:
+    def reading(speed: Speed) -> Reading:
+        share = _share(speed)
         if share.value is None:
             return Reading(None, SHARE, reason=reason)
-        return Reading(SHARE.convert(share.value), SHARE, chosen=share.chosen)
+        beyond = share.value > 1 and speed.case.axes["transfer"] in ("zero-copy", "split")
+        notes = (_NOT_COPIED,) if beyond else ()
+        return Reading(SHARE.convert(share.value), SHARE, chosen=share.chosen, notes=notes)
 
-    return [reading(_share(one)) if one else Reading(None, SHARE) for one in speeds]
+    return [reading(one) if one else Reading(None, SHARE) for one in speeds]
 
 
 def _share(speed: Speed) -> Estimate:

@@ -168,10 +168,12 @@ def _add_ceiling_shares(chapter: Chapter, comparison: Comparison) -> None:
         "Throughput as a share of each machine's own ceiling. Under each is the ceiling that "
         "bounds the case there."
     )
-    cases = Headings.named("Case", [match.base.case.describe() for match in matches])
-    cells = [[*map(Cell, row)] for row in zip(*shares.values(), strict=True)]
+    rows = zip(matches, zip(*shares.values(), strict=True), strict=True)
+    known = [(match, row) for match, row in rows if any(one.value is not None for one in row)]
+    cases = Headings.named("Case", [match.base.case.describe() for match, _ in known])
+    cells = [[*map(Cell, row)] for _, row in known]
     grid = Grid("ceilings", "table", caption, "", cases, Headings.named("", [*shares]), cells)
-    chapter.add_grid(replace(grid, sampling=_sampling(matches)))
+    chapter.add_grid(replace(grid, sampling=_sampling([match for match, _ in known])))
 
 
 def _add_single_cases(chapter: Chapter, comparison: Comparison, sampling: Sampling) -> None:

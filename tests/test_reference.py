@@ -56,7 +56,20 @@ def test_a_reference_has_the_counters_of_each_marked_case(machine, name):
         assert min(launch["counters"]["gpu__time_duration.sum"] for launch in launches) > 0
 
 
-def test_the_references_compare_with_no_compiler_on_path(tmp_path):
-    cipherbench("compare", "h100", "h200", "--out", tmp_path, PATH="")
-    rows = read_csv(tmp_path / "report/comparison/tables/comparison-differences.csv")
+@pytest.fixture(scope="module")
+def comparison(tmp_path_factory):
+    out = tmp_path_factory.mktemp("comparison")
+    cipherbench("compare", "h100", "h200", "--out", out, PATH="")
+    return out / "report/comparison"
+
+
+def test_the_references_compare_with_no_compiler_on_path(comparison):
+    rows = read_csv(comparison / "tables/comparison-differences.csv")
     assert {row["What"] for row in rows} == {"GPU", "Commit"}
+
+
+def test_no_share_of_a_ceiling_is_empty_or_over_100_percent_unexplained(comparison):
+    rows = read_csv(comparison / "data/comparison-ceilings.csv")
+    assert {row["value"] != "" for row in rows} == {True}
+    beyond = {(float(row["value"]) > 100, "copy engines" in str(row)) for row in rows}
+    assert beyond == {(True, True), (False, False)}
