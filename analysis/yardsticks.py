@@ -55,8 +55,7 @@ def ceiling_shares(machine: Machine, speeds: Sequence[Speed | None]) -> list[Rea
         share = _share(speed)
         if share.value is None:
             return Reading(None, SHARE, reason=reason)
-        beyond = share.value > 1 and speed.case.axes["transfer"] in ("zero-copy", "split")
-        notes = (_NOT_COPIED,) if beyond else ()
+        notes = (_NOT_COPIED,) if share.value > 1 and speed.case.zero_copy else ()
         return Reading(SHARE.convert(share.value), SHARE, chosen=share.chosen, notes=notes)
 
     return [reading(one) if one else Reading(None, SHARE) for one in speeds]

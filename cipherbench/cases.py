@@ -43,6 +43,11 @@ class Case:
         return "transfer" in self.axes
 
     @property
+    def zero_copy(self) -> bool:
+        """Whether the kernel works on host memory, across the bus."""
+        return self.axes.get("transfer") in ("zero-copy", "split")
+
+    @property
     def clock(self) -> str:
         return "kernel" if self.axes.get("transfer") == "resident" else "wall"
 

@@ -104,7 +104,7 @@ def memory_needed(case: Case, cell_bytes: int) -> tuple[int, int]:
     whole = (1 if case.algorithm.digest_bytes else 2) * _distinct_bytes(case) * cell_bytes
     if case.clock == "kernel":
         return 0, whole
-    if case.axes.get("transfer") in ("zero-copy", "split") and case.axes["io"] == "memory":
+    if case.zero_copy and case.axes["io"] == "memory":
         return whole, 0
     in_flight = cell_bytes * case.count("chunk") * case.count("streams", 1)
     if case.axes["io"] == "file":
