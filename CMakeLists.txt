@@ -33,8 +33,8 @@ function(add_sources folder extension)
   target_sources(cipherbench-harness PRIVATE ${sources})
 endfunction()
 
-set(folders "${PROJECT_SOURCE_DIR}/kernels" ${CIPHERBENCH_KERNEL_FOLDERS})
-foreach(folder IN LISTS folders ITEMS "${PROJECT_SOURCE_DIR}/harness/native")
+set(folders "${PROJECT_SOURCE_DIR}/kernels" "${PROJECT_SOURCE_DIR}/kernels/variants/*" ${CIPHERBENCH_KERNEL_FOLDERS})
+foreach(folder IN LISTS folders ITEMS "${PROJECT_SOURCE_DIR}/harness/native/[rtf]*")
   add_sources("${folder}" cpp)
 endforeach()
 
@@ -47,10 +47,10 @@ if(CIPHERBENCH_CUDA AND CMAKE_CUDA_COMPILER)
   find_library(CUDA_cudart_static_LIBRARY cudart_static
     PATHS ${CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES} NO_DEFAULT_PATH)
   find_package(CUDAToolkit REQUIRED)
-  foreach(folder IN LISTS folders ITEMS "${PROJECT_SOURCE_DIR}/harness/native/gpu")
+  foreach(folder IN LISTS folders ITEMS "${PROJECT_SOURCE_DIR}/harness/native/cuda")
     add_sources("${folder}" cu)
   endforeach()
-  add_sources("${PROJECT_SOURCE_DIR}/harness/native/gpu" cpp)
+  add_sources("${PROJECT_SOURCE_DIR}/harness/native/cuda" cpp)
   add_executable(cipherbench-gpu-load loadgen/native/gpu_load.cu)
   target_include_directories(cipherbench-gpu-load PRIVATE "${PROJECT_SOURCE_DIR}")
   set_target_properties(cipherbench-harness cipherbench-gpu-load PROPERTIES
@@ -62,7 +62,7 @@ else()
   add_sources("${PROJECT_SOURCE_DIR}/harness/native/no_gpu" cpp)
 endif()
 
-# The same harness with a study's own kernels, which harness/own_build.py compiles and lists.
+# The same harness with a study's own kernels, which harness/build/recipes.py compiles and lists.
 add_executable(cipherbench-own EXCLUDE_FROM_ALL $<TARGET_OBJECTS:cipherbench-harness>)
 set_target_properties(cipherbench-own PROPERTIES LINKER_LANGUAGE CXX)
 get_target_property(libraries cipherbench-harness LINK_LIBRARIES)

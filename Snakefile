@@ -9,7 +9,7 @@
 import sys
 
 sys.path.insert(0, workflow.basedir)
-from cipherbench.snakefile import Node, last_stamp, open_run, stamp_after
+from cipherbench.workflow.snakefile import Node, last_stamp, open_run, stamp_after
 
 RUN = open_run(config)
 PYTHON = [sys.executable, "-P", "-m"]
@@ -49,7 +49,7 @@ rule all:
     input:
         "stamps/report",
     shell:
-        "exec {PYTHON:q} cipherbench.snakefile"
+        "exec {PYTHON:q} cipherbench.workflow.snakefile"
 
 
 rule build:
@@ -60,7 +60,7 @@ rule build:
     resources:
         **NODE.resources("build"),
     shell:
-        "exec {NODE_PYTHON:q} harness.jobs build"
+        "exec {NODE_PYTHON:q} harness.job build"
 
 
 rule plan:
@@ -72,7 +72,7 @@ rule plan:
     resources:
         **NODE.resources("plan"),
     shell:
-        "exec {NODE_PYTHON:q} harness.jobs plan"
+        "exec {NODE_PYTHON:q} harness.job plan"
 
 
 rule measure:
@@ -86,7 +86,7 @@ rule measure:
         **NODE.resources("study-{study}-round-{round}"),
     shell:
         "test -e idle/study-{wildcards.study}-round-{wildcards.round} || "
-        "exec {NODE_PYTHON:q} harness.jobs measure {wildcards.study} {wildcards.round}"
+        "exec {NODE_PYTHON:q} harness.job measure {wildcards.study} {wildcards.round}"
 
 
 rule profile:
@@ -100,7 +100,7 @@ rule profile:
         **NODE.resources("study-{study}-profile"),
     shell:
         "test -e idle/study-{wildcards.study}-profile || "
-        "exec {NODE_PYTHON:q} harness.jobs profile {wildcards.study}"
+        "exec {NODE_PYTHON:q} harness.job profile {wildcards.study}"
 
 
 rule analyse:
@@ -110,7 +110,7 @@ rule analyse:
     output:
         touch("stamps/analyse"),
     shell:
-        "exec {PYTHON:q} cipherbench.if_changed analysis.job"
+        "exec {PYTHON:q} cipherbench.workflow.if_changed analysis.job"
 
 
 rule report:
@@ -121,4 +121,4 @@ rule report:
         touch("stamps/report"),
     threads: NODE.threads(workflow)
     shell:
-        "exec {PYTHON:q} cipherbench.if_changed reports.job"
+        "exec {PYTHON:q} cipherbench.workflow.if_changed reports.job"

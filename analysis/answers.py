@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from analysis.grids import break_even
 from analysis.readings import SPEEDUP, Reading
 from analysis.speeds import CPU, HOST_TO_HOST, Speed, by_size, fastest
-from cipherbench.algorithms import ALGORITHMS, Algorithm
+from cipherbench.model.algorithms import ALGORITHMS, Algorithm
 
 #: Less data than this may lie in a cache, and so counts only where no more was measured.
 BULK_BYTES = 256 * 2**20

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from analysis.estimates import Estimate
-from cipherbench.axes import Axes
-from cipherbench.cases import Case
+from cipherbench.model.axes import Axes
+from cipherbench.model.cases import Case
 
 Resolved = Mapping[str, int]
 #: A case's bytes a second, over the time of one phase.

@@ -10,7 +10,7 @@ from analysis.estimates import Estimate, geometric_mean, speedup_verdict
 from analysis.measured import Measured
 from analysis.readings import SPEEDUP, Reading
 from analysis.speeds import KINDS, Speed, speeds_of
-from cipherbench.result_set import Facts, ResultSet
+from cipherbench.store.result_set import Facts, ResultSet
 
 VERDICTS = FASTER, SLOWER, SAME, UNDECIDED = ("faster", "slower", "same", "undecided")
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from analysis.comparison import Machine
-from cipherbench.files import digest
-from cipherbench.result_set import Facts
-from cipherbench.units import approximate_size
+from cipherbench.base.files import digest
+from cipherbench.base.units import approximate_size
+from cipherbench.store.result_set import Facts
 
 
 def _gpu(facts: Facts) -> str:

@@ -7,9 +7,9 @@ import numpy as np
 from scipy import optimize
 
 from analysis.estimates import Estimate, Values
-from cipherbench.cases import Case
-from cipherbench.catalogue import Catalogue
-from cipherbench.quantities import Quantity, Side
+from cipherbench.model.cases import Case
+from cipherbench.study.catalogue import Catalogue
+from cipherbench.study.quantities import Quantity, Side
 
 NOT_PLANNED = "not in this preset"
 _FEWEST_FORECAST_SIZES = 3

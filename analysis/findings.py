@@ -11,8 +11,8 @@ from analysis.paper import Paper
 from analysis.readings import Reading, unit_of
 from analysis.summary import summarise
 from analysis.verdicts import Judgement, judge
-from cipherbench.plan import Plan
-from cipherbench.result_set import ResultSet
+from cipherbench.store.result_set import ResultSet
+from cipherbench.study.plan import Plan
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ from analysis.evaluate import evaluate
 from analysis.measured import Measured, Sampling
 from analysis.paper import Paper
 from analysis.readings import RATIO, Reading, unit_of
-from cipherbench.axes import Value
-from cipherbench.exhibits import Dimension, Exhibit
-from cipherbench.units import format_size
+from cipherbench.base.units import format_size
+from cipherbench.model.axes import Value
+from cipherbench.study.exhibits import Dimension, Exhibit
 
 _NOT_PUBLISHED = Reading(None, RATIO)
 

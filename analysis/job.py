@@ -2,8 +2,8 @@
 
 from analysis.measured import Measured
 from analysis.summary import summarise, to_csv
-from cipherbench.files import write_text
-from cipherbench.jobs import job, tell, turn
+from cipherbench.base.files import write_text
+from cipherbench.workflow.job_frame import job, tell, turn
 
 if __name__ == "__main__":
     with job() as run:

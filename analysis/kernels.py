@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from cipherbench.counters import STALLS, Counter, Counters, Launch, stall_counter
-from cipherbench.files import slug
+from cipherbench.base.files import slug
+from cipherbench.model.counters import STALLS, Counter, Counters, Launch, stall_counter
 
 
 @dataclass(frozen=True)

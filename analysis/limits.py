@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from analysis.kernels import CONSTANT, DIVERGENCE, LOAD_STORE, Kernel, Unit
-from cipherbench.counters import Counter, Launch
+from cipherbench.model.counters import Counter, Launch
 
 #: A unit this busy, in percent of its peak, is the limit. Under it, Nsight Compute's own rules
 #: also look to latency.

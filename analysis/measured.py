@@ -12,11 +12,11 @@ import pandas as pd
 from analysis.ceilings import Ceilings
 from analysis.estimates import Estimate, Values, mean_bound
 from analysis.evaluate import linear_forecast
-from cipherbench.cases import Case
-from cipherbench.journal import History, Journals, Record
-from cipherbench.metrics import CEILING_SHARE, ENERGY, PHASES, SAMPLES_FOR_P99, Metric
-from cipherbench.plan import Plan
-from cipherbench.quantities import Side
+from cipherbench.model.cases import Case
+from cipherbench.model.metrics import CEILING_SHARE, ENERGY, PHASES, SAMPLES_FOR_P99, Metric
+from cipherbench.store.journal import History, Journals, Record
+from cipherbench.study.plan import Plan
+from cipherbench.study.quantities import Side
 
 #: NVML's reasons, less those that slow nothing down (idle, application and display clocks).
 _THROTTLES = {

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from analysis.estimates import Estimate, mean_bound
 from analysis.evaluate import evaluate
-from cipherbench.cases import Case
-from cipherbench.catalogue import Catalogue
-from cipherbench.plan import Plan
-from cipherbench.published import PublishedNumber, parse_published
-from cipherbench.quantities import Quantity, Side
+from cipherbench.model.cases import Case
+from cipherbench.study.catalogue import Catalogue
+from cipherbench.study.plan import Plan
+from cipherbench.study.published import PublishedNumber, parse_published
+from cipherbench.study.quantities import Quantity, Side
 
 _NOT_PUBLISHED = Estimate(None, reason="not published")
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 
 from analysis.estimates import Estimate
-from cipherbench.metrics import RATE_UNITS, TIME_UNITS, Metrics
-from cipherbench.quantities import Quantity
+from cipherbench.model.metrics import RATE_UNITS, TIME_UNITS, Metrics
+from cipherbench.study.quantities import Quantity
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from analysis.estimates import Estimate
 from analysis.measured import Measured, Sampling
 from analysis.readings import Reading, Unit
-from cipherbench.cases import Case
-from cipherbench.quantities import Side, speed_of
+from cipherbench.model.cases import Case
+from cipherbench.study.quantities import Side, speed_of
 
 KERNEL_ONLY, HOST_TO_HOST, CPU = KINDS = ("kernel-only", "host-to-host", "CPU")
 THROUGHPUT = Unit("GB/s", "Throughput", 1e9)

@@ -9,10 +9,10 @@ import pandas as pd
 from analysis.estimates import speedup_verdict
 from analysis.evaluate import evaluate
 from analysis.measured import Measured
-from cipherbench.axes import AXES
-from cipherbench.cases import Case
-from cipherbench.metrics import PHASES
-from cipherbench.quantities import Over, Quantity, Side, speed_of
+from cipherbench.model.axes import AXES
+from cipherbench.model.cases import Case
+from cipherbench.model.metrics import PHASES
+from cipherbench.study.quantities import Over, Quantity, Side, speed_of
 
 _AXIS_COLUMNS = {axis: "bytes" if axis == "size" else axis for axis in AXES}
 _STATISTICS = ("mean", "median", "stddev", "p99")

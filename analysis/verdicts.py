@@ -10,9 +10,9 @@ from analysis.evaluate import NOT_PLANNED, evaluate
 from analysis.measured import Measured
 from analysis.paper import Paper
 from analysis.readings import RATIO, Reading, unit_of
-from cipherbench.claims import Claim, Test
-from cipherbench.quantities import Quantity
-from cipherbench.units import format_size
+from cipherbench.base.units import format_size
+from cipherbench.study.claims import Claim, Test
+from cipherbench.study.quantities import Quantity
 
 HOLDS, FAILS, INCONCLUSIVE, NOT_MEASURED = "holds", "does not hold", "inconclusive", "not measured"
 #: A claim takes the first of these that any of its tests has.

@@ -8,8 +8,8 @@ from analysis.comparison import Comparison, Machine, Match
 from analysis.estimates import Estimate
 from analysis.readings import SHARE, Reading, Unit
 from analysis.speeds import Speed, by_size, fastest
-from cipherbench.quantities import Side
-from cipherbench.result_set import Facts
+from cipherbench.store.result_set import Facts
+from cipherbench.study.quantities import Side
 
 _PER_CLOCK = "B/clock/SM"
 _NOT_COPIED = "the kernel crosses the bus itself, and is not held to the copy engines' speed"

@@ -1,3 +1,3 @@
-from cipherbench.cli import main
+from cipherbench.cli.app import main
 
 main()

@@ -5,11 +5,11 @@ from typing import Any
 
 import yaml
 
-from cipherbench import paths
-from cipherbench.axes import AXES
-from cipherbench.document import Document, as_list
-from cipherbench.errors import unknown
-from cipherbench.metrics import METRICS
+from cipherbench.base import paths
+from cipherbench.base.document import Document, as_list
+from cipherbench.base.errors import unknown
+from cipherbench.model.axes import AXES
+from cipherbench.model.metrics import METRICS
 
 _TYPES = {"string": "one value", "array": "a list", "object": "keys and values"}
 

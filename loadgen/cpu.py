@@ -11,7 +11,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from cipherbench.host import cpu_capacity
+from cipherbench.base.host import cpu_capacity
 from loadgen.process import LoadUnavailableError, load_process, signal_group
 
 INSTALL_HINT = "Install the system's package, as in: sudo apt-get install stress-ng"

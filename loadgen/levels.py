@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from subprocess import Popen
 
-from cipherbench.cases import Case
+from cipherbench.model.cases import Case
 from loadgen.cpu import CpuMeter, cpu_load
 from loadgen.gpu import Gpu, GpuLoad, gpu_load, poll_utilisation
 from loadgen.process import LoadUnavailableError, has_ended

@@ -7,7 +7,7 @@ import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
 
-from cipherbench.host import die_with_parent
+from cipherbench.base.host import die_with_parent
 
 #: Waits for its input to end, which is when our process has, however that came about.
 _WATCHDOG = 'read _; kill -KILL "-$1"'

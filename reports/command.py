@@ -8,13 +8,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from analysis.comparison import Comparison, Machine
-from cipherbench.errors import EXIT_FAILED, InputError
-from cipherbench.host import machine_lock
-from cipherbench.jobs import plain_errors
-from cipherbench.opening import open_sets
-from cipherbench.outcome import shown_path
+from cipherbench.base.errors import EXIT_FAILED, InputError
+from cipherbench.base.host import machine_lock
+from cipherbench.store.locating import open_sets
+from cipherbench.workflow.job_frame import plain_errors
+from cipherbench.workflow.outcome import shown_path
 from reports.comparison_text import print_comparison, regressions
-from reports.page import render, render_comparison
+from reports.render import render, render_comparison
 from reports.settings import Settings, load_settings
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 
 from analysis.comparison import SLOWER, UNDECIDED, Comparison
 from analysis.differences import aspects
-from cipherbench.terminal import print_table, printable
+from cipherbench.base.terminal import print_table, printable
 from reports import wording
 
 _MOST_LINES = 10

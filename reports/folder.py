@@ -10,13 +10,13 @@ from importlib import metadata
 from pathlib import Path
 
 from analysis.grids import Grid
-from cipherbench.files import digest, file_digest, write_json, write_text
-from cipherbench.host import usable_cpus
-from reports import figures
+from cipherbench.base.files import digest, file_digest, write_json, write_text
+from cipherbench.base.host import usable_cpus
+from reports.figures import drawing
 from reports.settings import Settings
 
 FIGURE_FORMATS = ("svg", "pdf", "png")
-_DRAWING_SOURCES = ("figures.py", "plots.py", "panels.py", "style.py", "wording.py")
+_DRAWING_SOURCES = ("figures/*.py", "wording.py")
 
 
 class ReportFolder:
@@ -33,7 +33,9 @@ class ReportFolder:
             self._before = {}
         self._now: dict[str, str] = {}
         self._to_draw: list[tuple[Grid, str, Path]] = []
-        self._code = [file_digest(Path(__file__).with_name(name)) for name in _DRAWING_SOURCES]
+        here = Path(__file__).parent
+        sources = (file for pattern in _DRAWING_SOURCES for file in sorted(here.glob(pattern)))
+        self._code = [file_digest(file) for file in sources]
         self._code.append(metadata.version("matplotlib"))
 
     def claim(self, name: str) -> str:
@@ -66,8 +68,8 @@ class ReportFolder:
         write_json(self._manifest, self._before)  # a kill must not leave half a figure trusted
         workers = min(usable_cpus(), len(self._to_draw))
         with ProcessPoolExecutor(workers, multiprocessing.get_context("fork")) as pool:
-            drawing = functools.partial(figures.draw, settings=self.settings)
-            list(pool.map(drawing, *zip(*self._to_draw, strict=True)))
+            draw = functools.partial(drawing.draw, settings=self.settings)
+            list(pool.map(draw, *zip(*self._to_draw, strict=True)))
         self._to_draw = []
 
     def picture_size(self, svg: str) -> tuple[int, int]:

@@ -2,12 +2,12 @@
 
 from collections import Counter
 
-from cipherbench.files import write_json
-from cipherbench.jobs import job, turn
-from cipherbench.run import Run
+from cipherbench.base.files import write_json
+from cipherbench.workflow.job_frame import job, turn
+from cipherbench.workflow.run import Run
 from reports import wording
-from reports.page import render
-from reports.parts import Part
+from reports.chapters.parts import Part
+from reports.render import render
 from reports.settings import load_settings
 
 _MOST_REASONS = 4

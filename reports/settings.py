@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from cipherbench import paths
-from cipherbench.document import read_document
-from cipherbench.errors import InputError, one_of, unknown
-from cipherbench.units import parse_count, parse_number
+from cipherbench.base import paths
+from cipherbench.base.document import read_document
+from cipherbench.base.errors import InputError, one_of, unknown
+from cipherbench.base.units import parse_count, parse_number
 
 POINTS_AN_INCH = 72.27
 _INCHES = {"in": 1, "cm": 1 / 2.54, "mm": 1 / 25.4, "pt": 1 / POINTS_AN_INCH}

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable
 from analysis.measured import Sampling
 from analysis.readings import Reading
 from analysis.verdicts import Judgement, Result
-from cipherbench.result_set import Facts
-from cipherbench.units import format_number, format_size
+from cipherbench.base.units import format_number, format_size
+from cipherbench.store.result_set import Facts
 
 TIMES = "\u00d7"
 

@@ -15,10 +15,10 @@ from pathlib import Path
 
 from analysis.findings import study_findings
 from analysis.summary import to_csv
-from cipherbench.files import read_json, write_text
-from cipherbench.plan import Plan
-from cipherbench.run import Run, choose_targets
-from cipherbench.units import approximate_size
+from cipherbench.base.files import read_json, write_text
+from cipherbench.base.units import approximate_size
+from cipherbench.study.plan import Plan
+from cipherbench.workflow.run import Run, choose_targets
 
 _VARIANTS = ["gpu-ttable-shared", "gpu-ttable-banked"]
 _NAME = "scaling"

@@ -10,11 +10,11 @@ import pytest
 from stand_ins import Gpus, build_nvml
 from support import HAS_GPU, ROOT, needs_gpu
 
-from cipherbench.host import file_lock, usable_cpus
-from cipherbench.study import StudyFile
-from cipherbench.variants import find_variants
-from harness.build import Toolchain, build
-from harness.worker import Worker
+from cipherbench.base.host import file_lock, usable_cpus
+from cipherbench.model.variants import find_variants
+from cipherbench.study.definition import StudyFile
+from harness.build.toolchain import Toolchain, build
+from harness.measure.worker import Worker
 
 os.environ["CIPHERBENCH_KERNELS"] = str(ROOT / "tests/kernels")
 if not HAS_GPU:

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from cipherbench import journal
-from cipherbench.counters import Counter, Launch, stall_counter
-from cipherbench.files import write_json
-from cipherbench.plan import Plan
-from cipherbench.run import Run, Target
-from harness.ncu import Ncu
+from cipherbench.base.files import write_json
+from cipherbench.model.counters import Counter, Launch, stall_counter
+from cipherbench.store import journal
+from cipherbench.study.plan import Plan
+from cipherbench.workflow.run import Run, Target
+from harness.ncu.program import Ncu
 
 NCU = shutil.which("ncu")
 needs_ncu = pytest.mark.skipif(not NCU, reason="no ncu")

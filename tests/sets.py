@@ -3,9 +3,9 @@
 import gzip
 import json
 
-from cipherbench import journal
-from cipherbench.files import read_json, write_json
-from cipherbench.result_set import ResultSet, locate_set
+from cipherbench.base.files import read_json, write_json
+from cipherbench.store import journal
+from cipherbench.store.result_set import ResultSet, locate_set
 
 H100 = locate_set("h100")
 

@@ -12,12 +12,12 @@ import psutil
 import pytest
 
 from analysis.measured import Measured
-from cipherbench import journal
-from cipherbench.cases import make_case
-from cipherbench.journal import History, Journals
-from cipherbench.plan import Plan
-from cipherbench.variants import find_variants
-from harness.worker import case_fields
+from cipherbench.model.cases import make_case
+from cipherbench.model.variants import find_variants
+from cipherbench.store import journal
+from cipherbench.store.journal import History, Journals
+from cipherbench.study.plan import Plan
+from harness.measure.worker import case_fields
 from loadgen import nvml
 
 ROOT = Path(__file__).resolve().parents[1]

@@ -12,7 +12,7 @@ from analysis.paper import Paper
 from analysis.readings import RATIO, Reading
 from analysis.summary import summarise
 from analysis.verdicts import judge
-from cipherbench.quantities import Choice, Quantity, Side
+from cipherbench.study.quantities import Choice, Quantity, Side
 from reports import wording
 
 STUDY = """

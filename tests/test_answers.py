@@ -5,8 +5,8 @@ from support import ROOT, invented
 
 from analysis.answers import MANY_THREADS, ONE_THREAD, best_throughputs, leading, offloading
 from analysis.speeds import speeds_of
-from cipherbench.algorithms import ALGORITHMS
-from cipherbench.study import StudyFile
+from cipherbench.model.algorithms import ALGORITHMS
+from cipherbench.study.definition import StudyFile
 
 #: A fixed cost in seconds, and GB/s; by transfer, or by variant and threads.
 COSTS = {

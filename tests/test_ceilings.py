@@ -7,8 +7,8 @@ from analysis.grids import fill_grid
 from analysis.paper import Paper
 from analysis.readings import Reading, unit_of
 from analysis.summary import summarise
-from cipherbench.metrics import METRICS
-from cipherbench.quantities import Quantity, Side
+from cipherbench.model.metrics import METRICS
+from cipherbench.study.quantities import Quantity, Side
 from reports.tables import table_csv
 
 STUDY = """

@@ -9,10 +9,10 @@ import subprocess
 import pytest
 from support import COMMAND, cipherbench, environment, read_csv, wait_until
 
-from cipherbench import slurm
-from cipherbench.host import usable_cpus
-from cipherbench.run import choose_targets
-from cipherbench.site_file import Machine
+from cipherbench.base.host import usable_cpus
+from cipherbench.cluster import slurm
+from cipherbench.cluster.site_file import Machine
+from cipherbench.workflow.run import choose_targets
 
 pytestmark = pytest.mark.skipif(
     "CIPHERBENCH_TEST_SLURM" not in os.environ, reason="not under .ci/with-slurm"

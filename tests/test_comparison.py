@@ -14,9 +14,9 @@ from analysis.comparison import Comparison, Machine
 from analysis.differences import aspects
 from analysis.estimates import Estimate
 from analysis.speeds import kind_of
-from cipherbench.plan import Plan
-from cipherbench.study import StudyFile
-from reports.page import render_comparison
+from cipherbench.study.definition import StudyFile
+from cipherbench.study.plan import Plan
+from reports.render import render_comparison
 from reports.settings import load_settings
 
 STUDY = """

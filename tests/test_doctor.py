@@ -6,10 +6,10 @@ import sys
 import pynvml
 import pytest
 
-from cipherbench import host, paths
-from harness import remedies
-from harness.doctor import examine
-from harness.facts import host_facts
+from cipherbench.base import host, paths
+from harness.doctor import remedies
+from harness.doctor.command import examine
+from harness.measure.facts import host_facts
 from loadgen import nvml
 
 

@@ -8,9 +8,9 @@ import pytest
 from support import job, needs_gpu, read_csv, verify
 from tutorial import copy_tutorial, follow_tutorial
 
-from cipherbench.algorithms import ALGORITHMS
-from harness.setups import layouts
-from harness.trials import seeded_trials
+from cipherbench.model.algorithms import ALGORITHMS
+from harness.check.setups import layouts
+from harness.check.trials import seeded_trials
 from loadgen import nvml
 from loadgen.gpu import Gpu
 from loadgen.levels import Level, hold

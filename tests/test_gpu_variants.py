@@ -6,10 +6,10 @@ import re
 import pytest
 from support import measure, verify
 
-from cipherbench.variants import find_variants
-from harness.check import Checker
-from harness.trials import worked_examples
-from harness.worker import Worker
+from cipherbench.model.variants import find_variants
+from harness.check.command import Checker
+from harness.check.trials import worked_examples
+from harness.measure.worker import Worker
 
 BANKED = "gpu-ttable-banked"
 EXPECTED_SKIPS = (

@@ -12,12 +12,12 @@ from dataclasses import replace
 import pytest
 from support import ROOT, job, verify
 
-from cipherbench.algorithms import ALGORITHMS
-from cipherbench.variants import find_variants
-from harness.build import Toolchain, build
-from harness.check import Checker
-from harness.trials import worked_examples
-from harness.worker import Worker
+from cipherbench.model.algorithms import ALGORITHMS
+from cipherbench.model.variants import find_variants
+from harness.build.toolchain import Toolchain, build
+from harness.check.command import Checker
+from harness.check.trials import worked_examples
+from harness.measure.worker import Worker
 
 ON_THE_HOST = ["cpu-textbook", "cpu-ttable", "cpu-openssl", "cpu-plain-hash", "cpu-vaes"]
 

@@ -6,8 +6,8 @@ import json
 import pytest
 from support import cipherbench
 
-from cipherbench.errors import InputError
-from harness.known_answers import read_known_answers
+from cipherbench.base.errors import InputError
+from harness.check.known_answers import read_known_answers
 
 KEY, PLAIN = bytes(range(16)).hex(), "00112233445566778899aabbccddeeff"
 SECRET = "69c4e0d86a7b0430d8cdb78070b4c55a"

@@ -10,7 +10,7 @@ import psutil
 import pytest
 from support import COMMAND, HAS_GPU, alive, cipherbench, environment, read_csv, wait_until
 
-from cipherbench import host
+from cipherbench.base import host
 from loadgen import nvml
 from loadgen.gpu import Gpu
 from loadgen.levels import Level, hold
@@ -104,9 +104,9 @@ def test_gpu_load_is_calibrated_by_nvml_or_else_by_events(seen_by_nvml, tmp_path
         ("cipherbench run", signal.SIGINT, "compute"),
         ("cipherbench run", signal.SIGTERM, "memory"),
         ("cipherbench run", signal.SIGKILL, "cache"),
-        ("-m cipherbench.local_snakemake", signal.SIGKILL, "compute"),
-        ("harness.jobs measure", signal.SIGKILL, "compute"),
-        ("harness.jobs measure", signal.SIGKILL, "memory"),
+        ("-m cipherbench.workflow.local_snakemake", signal.SIGKILL, "compute"),
+        ("harness.job measure", signal.SIGKILL, "compute"),
+        ("harness.job measure", signal.SIGKILL, "memory"),
     ],
 )
 def test_no_load_outlives_its_run(victim, how, kind, write_study, harness, tmp_path):
@@ -135,7 +135,7 @@ def test_no_load_outlives_its_run(victim, how, kind, write_study, harness, tmp_p
             except psutil.NoSuchProcess:
                 return None
             # The plan job starts both too, to ask their versions.
-            measuring = any("harness.jobs measure" in command for command in family.values())
+            measuring = any("harness.job measure" in command for command in family.values())
             return measuring and {"stress-ng", "cipherbench-harness"} <= set(names) and family
 
         family = wait_until(family_under_load)

@@ -10,9 +10,11 @@ import psutil
 import pytest
 from support import COMMAND, ROOT, alive, cipherbench, environment, read_csv, records, wait_until
 
-from cipherbench import if_changed, journal, paths
-from cipherbench.files import write_text
-from cipherbench.run import Run, choose_targets
+from cipherbench.base import paths
+from cipherbench.base.files import write_text
+from cipherbench.store import journal
+from cipherbench.workflow import if_changed
+from cipherbench.workflow.run import Run, choose_targets
 
 pytestmark = pytest.mark.usefixtures("harness")
 

@@ -3,9 +3,9 @@
 import pytest
 from support import measure, verify
 
-from cipherbench.cases import make_case
-from cipherbench.errors import InputError
-from harness.trials import WRAPPING_IVS
+from cipherbench.base.errors import InputError
+from cipherbench.model.cases import make_case
+from harness.check.trials import WRAPPING_IVS
 
 
 @pytest.mark.parametrize(

@@ -9,11 +9,11 @@ import pytest
 from profile_support import IDLE, NCU, imported, needs_ncu, raw_table, sample_report
 from support import HAS_GPU, ROOT
 
-from cipherbench.counters import KEPT, SECTIONS, Counter, Launch, counters_of
-from harness import ncu as ncu_module
-from harness.ncu import VARIANT_KERNELS, Ncu, collecting_options
-from harness.ncu_failures import NoProfileError
-from harness.ncu_table import kernel_name, number, read_launches
+from cipherbench.model.counters import KEPT, SECTIONS, Counter, Launch, counters_of
+from harness.ncu import program as ncu_module
+from harness.ncu.failures import NoProfileError
+from harness.ncu.program import VARIANT_KERNELS, Ncu, collecting_options
+from harness.ncu.table import kernel_name, number, read_launches
 
 CHIPS = {
     "tu102": "7.5",
@@ -83,7 +83,7 @@ def test_the_harness_own_kernels_are_not_taken_for_the_variants():
 
     own = [taken(source) for source in (ROOT / "harness/native").rglob("*.cu")]
     assert set().union(*own) == {False}
-    assert taken(ROOT / "kernels/gpu_sha2.cu") == {True}
+    assert taken(ROOT / "kernels/variants/gpu/gpu_sha2.cu") == {True}
 
 
 def test_a_real_report_is_read_in_base_units():

@@ -7,11 +7,11 @@ from support import invented
 
 from analysis.grids import fill_grid
 from analysis.paper import Paper
-from cipherbench.errors import InputError
-from cipherbench.plan import Plan
-from cipherbench.result_set import ResultSet
-from cipherbench.variants import find_variants
-from harness.own_kernels import variants_to_check
+from cipherbench.base.errors import InputError
+from cipherbench.model.variants import find_variants
+from cipherbench.store.result_set import ResultSet
+from cipherbench.study.plan import Plan
+from harness.check.own_kernels import variants_to_check
 
 KERNEL = """\
 // A licence may come first.

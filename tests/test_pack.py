@@ -9,11 +9,11 @@ import pytest
 from sets import h100_copy
 from support import cipherbench
 
-from cipherbench import archive
-from cipherbench.errors import InputError
-from cipherbench.opening import open_sets
-from cipherbench.plan import Plan
-from cipherbench.result_set import ResultSet
+from cipherbench.base.errors import InputError
+from cipherbench.store import packing
+from cipherbench.store.locating import open_sets
+from cipherbench.store.result_set import ResultSet
+from cipherbench.study.plan import Plan
 
 
 @pytest.fixture
@@ -101,7 +101,7 @@ def test_folders_zips_and_reference_names_mix_and_are_named_apart(results, tmp_p
 def test_a_zip_cannot_write_outside_its_folder(name, results, tmp_path):
     file = zip_of(results, [(name, "x")])
     with pytest.raises(InputError, match="points outside its folder"):
-        archive.unpack(file, tmp_path / "inside")
+        packing.unpack(file, tmp_path / "inside")
     assert {path.name for path in tmp_path.iterdir()} == {"lab", "sent.zip"}
 
 
@@ -114,8 +114,8 @@ def test_a_zip_with_an_absolute_path_or_a_link_is_refused(results, tmp_path):
 
 
 def test_a_zip_cannot_unpack_without_bound(results, monkeypatch):
-    monkeypatch.setattr(archive, "MOST_BYTES", 2**22)
-    monkeypatch.setattr(archive, "MOST_FILES", 50)
+    monkeypatch.setattr(packing, "MOST_BYTES", 2**22)
+    monkeypatch.setattr(packing, "MOST_FILES", 50)
     zeros = bytes(2**23)
     for extra in (
         [("zeros", zeros)],

@@ -10,12 +10,12 @@ from analysis.evaluate import evaluate
 from analysis.grids import fill_grid
 from analysis.paper import Paper
 from analysis.verdicts import judge
-from cipherbench.forecast import memory_needed
-from cipherbench.marks import marked_cases
-from cipherbench.plan import Plan
-from cipherbench.published import parse_published
-from cipherbench.study import StudyFile, locate_study, shipped_studies
-from cipherbench.variants import find_variants
+from cipherbench.model.variants import find_variants
+from cipherbench.study.definition import StudyFile, locate_study, shipped_studies
+from cipherbench.study.forecast import memory_needed
+from cipherbench.study.plan import Plan
+from cipherbench.study.profile_selection import marked_cases
+from cipherbench.study.published import parse_published
 
 
 def numbered(word, first, last):

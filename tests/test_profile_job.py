@@ -11,14 +11,14 @@ import pytest
 from profile_support import IDLE, raw_table, timed_run
 from support import ROOT, alive, wait_until
 
-from cipherbench import journal
-from cipherbench.cases import make_case
-from cipherbench.errors import InputError
-from cipherbench.marks import marked_cases
-from cipherbench.profiles import Profile, ProfileStore
-from harness import profiling
-from harness.ncu import MOST_LAUNCHES, Ncu
-from harness.ncu_failures import NoProfileError
+from cipherbench.base.errors import InputError
+from cipherbench.model.cases import make_case
+from cipherbench.store import journal
+from cipherbench.store.profile_store import Profile, ProfileStore
+from cipherbench.study.profile_selection import marked_cases
+from harness.ncu import profiling
+from harness.ncu.failures import NoProfileError
+from harness.ncu.program import MOST_LAUNCHES, Ncu
 
 STUDY = """
 name: marked

@@ -10,14 +10,14 @@ from support import ROOT, read_csv
 
 from analysis.kernels import Kernel
 from analysis.limits import limit_of
-from analysis.profiles import kernels_of
-from cipherbench.counters import KEPT, Counter, Launch
-from cipherbench.profiles import KernelLaunch, ProfileStore
-from harness.ncu import profile_of
-from harness.ncu_failures import NO_NCU
-from harness.ncu_table import read_launches
-from reports.page import render
-from reports.profiles import LAUNCH, LOOK_UPS, UTILISATION
+from analysis.profiled_cases import kernels_of
+from cipherbench.model.counters import KEPT, Counter, Launch
+from cipherbench.store.profile_store import KernelLaunch, ProfileStore
+from harness.ncu.failures import NO_NCU
+from harness.ncu.program import profile_of
+from harness.ncu.table import read_launches
+from reports.chapters.profiles import LAUNCH, LOOK_UPS, UTILISATION
+from reports.render import render
 from reports.settings import load_settings
 
 H100_SAMPLE = ROOT.parent / "shared/samples/ncu-2025.3-h100-raw.csv"

@@ -8,10 +8,10 @@ from support import cipherbench, read_csv
 from analysis.estimates import FEWEST_ROUNDS
 from analysis.findings import study_findings
 from analysis.summary import to_csv
-from cipherbench.files import read_json
-from cipherbench.marks import marked_cases
-from cipherbench.result_set import locate_set, reference_sets
-from cipherbench.study import shipped_studies
+from cipherbench.base.files import read_json
+from cipherbench.store.result_set import locate_set, reference_sets
+from cipherbench.study.definition import shipped_studies
+from cipherbench.study.profile_selection import marked_cases
 
 RECORDED = list(product(reference_sets(), shipped_studies()))
 

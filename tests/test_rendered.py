@@ -15,10 +15,10 @@ from profile_support import IDLE, SERIALISED
 from sets import h100_copy, slowed
 from support import ROOT, cipherbench, read_csv
 
-from cipherbench.marks import marked_cases
-from cipherbench.profiles import KernelLaunch, ProfileStore
-from harness.ncu import profile_of
-from harness.ncu_failures import NO_NCU
+from cipherbench.store.profile_store import KernelLaunch, ProfileStore
+from cipherbench.study.profile_selection import marked_cases
+from harness.ncu.failures import NO_NCU
+from harness.ncu.program import profile_of
 
 DEBIAN_PYTHON = "/usr/bin/python3"
 ODD = '=a & <img src=x> 50% $x_1$ #{\\b "\u00e9" \u6f22'

@@ -13,11 +13,13 @@ from support import HAS_GPU, cipherbench, invented, read_csv
 from analysis.findings import study_findings
 from analysis.grids import fill_grid
 from analysis.paper import Paper
-from cipherbench.errors import InputError
-from cipherbench.result_set import locate_set
-from reports import figures, latex, tables
+from cipherbench.base.errors import InputError
+from cipherbench.store.result_set import locate_set
+from reports import tables
+from reports.figures import drawing
 from reports.folder import ReportFolder
-from reports.page import render
+from reports.latex import floats
+from reports.render import render
 from reports.settings import load_settings
 
 KINDS = r"""
@@ -72,7 +74,7 @@ def test_every_kind_of_figure_draws_whatever_is_missing(seed, grids, tmp_path):
         return [[case.size * generator.uniform(1, 9)] for _ in range(4 - seed)]
 
     for grid in grids(seconds):
-        figures.draw(grid, "Measured", tmp_path / grid.id, load_settings())
+        drawing.draw(grid, "Measured", tmp_path / grid.id, load_settings())
         assert (tmp_path / f"{grid.id}.png").read_bytes().startswith(b"\x89PNG")
         assert (tmp_path / f"{grid.id}.pdf").read_bytes().startswith(b"%PDF")
         assert "Measured" in (tmp_path / f"{grid.id}.svg").read_text()
@@ -80,7 +82,7 @@ def test_every_kind_of_figure_draws_whatever_is_missing(seed, grids, tmp_path):
 
 def test_a_users_text_stays_text_in_latex_and_csv(grids):
     grid = grids(lambda _case: [[1]])[-1]
-    snippet = latex.table_snippet(tables.grid_table(grid), latex.Caption("a", "A", ""), 9)
+    snippet = floats.table_snippet(tables.grid_table(grid), floats.Caption("a", "A", ""), 9)
     for escaped in (r"=50\%", r"\$\textbackslash{}x\_1\$", r"\textless{}b\textgreater{}"):
         assert escaped in snippet
     assert tables.table_csv(grid).startswith("Size,'=50%")
@@ -114,7 +116,7 @@ def test_no_label_or_legend_is_clipped_and_no_ticks_overlap(width, tmp_path):
     }
     assert len(shapes) > 5
     for grid in shapes.values():
-        figure = figures.compose(grid, "Measured: NVIDIA H100 80GB HBM3", load_settings(tmp_path))
+        figure = drawing.compose(grid, "Measured: NVIDIA H100 80GB HBM3", load_settings(tmp_path))
         whole, drawn = figure.bbox_inches.padded(0.01), figure.get_tightbbox()
         assert whole.contains(*drawn.min) and whole.contains(*drawn.max), grid.id
         for axes in figure.axes:

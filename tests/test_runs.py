@@ -21,11 +21,11 @@ from support import (
     wait_until,
 )
 
-from cipherbench import journal
-from cipherbench.errors import InputError
-from cipherbench.result_set import ResultSet, locate_set
-from harness.facts import refuse_another_gpu
-from harness.fingerprints import fingerprints
+from cipherbench.base.errors import InputError
+from cipherbench.store import journal
+from cipherbench.store.result_set import ResultSet, locate_set
+from harness.measure.facts import refuse_another_gpu
+from harness.measure.fingerprints import fingerprints
 
 pytestmark = pytest.mark.usefixtures("harness")
 

@@ -8,7 +8,7 @@ from support import invented
 
 from analysis.grids import fill_grid
 from analysis.paper import Paper
-from cipherbench.study import StudyFile
+from cipherbench.study.definition import StudyFile
 from scripts import scaling
 
 

@@ -5,12 +5,12 @@ import re
 import pytest
 from support import ROOT, cipherbench
 
-from cipherbench.allocation import allocations
-from cipherbench.errors import InputError
-from cipherbench.plan import Plan
-from cipherbench.run import Target
-from cipherbench.site_file import Machine, read_site
-from cipherbench.slurm import Partition, Request, parse_minutes
+from cipherbench.base.errors import InputError
+from cipherbench.cluster.allocation import allocations
+from cipherbench.cluster.site_file import Machine, read_site
+from cipherbench.cluster.slurm import Partition, Request, parse_minutes
+from cipherbench.study.plan import Plan
+from cipherbench.workflow.run import Target
 
 
 @pytest.fixture

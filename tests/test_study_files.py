@@ -6,13 +6,13 @@ import re
 import pytest
 from support import ROOT
 
-from cipherbench.cases import make_case
-from cipherbench.errors import InputError
-from cipherbench.marks import marked_cases
-from cipherbench.plan import Plan
+from cipherbench.base.errors import InputError
+from cipherbench.base.units import format_number, format_size, parse_size
+from cipherbench.model.cases import make_case
 from cipherbench.schema import keys_manual
-from cipherbench.study import StudyFile
-from cipherbench.units import format_number, format_size, parse_size
+from cipherbench.study.definition import StudyFile
+from cipherbench.study.plan import Plan
+from cipherbench.study.profile_selection import marked_cases
 
 SMALLEST = """\
 name: my-sweep

@@ -9,10 +9,10 @@ import pytest
 from support import cipherbench, read_csv
 from tutorial import TUTORIAL, blocks, copy_tutorial, follow_tutorial
 
-from cipherbench.result_set import ResultSet
-from cipherbench.study import StudyFile
-from harness.build import Toolchain, configure, tool_output
-from harness.own_build import OwnBuild
+from cipherbench.store.result_set import ResultSet
+from cipherbench.study.definition import StudyFile
+from harness.build.recipes import OwnBuild
+from harness.build.toolchain import Toolchain, configure, tool_output
 
 BUILDS = ["my-cpu-ctr+TABLES=1", "my-cpu-ctr+TABLES=4"]
 

@@ -10,10 +10,10 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(nlohmann_json 3.10 REQUIRED)
 
 cmake_path(SET tree NORMALIZE "${PROJECT_SOURCE_DIR}/../..")
-file(GLOB host CONFIGURE_DEPENDS *.cpp "${tree}/harness/native/*.cpp"
-  "${tree}/harness/native/gpu/*.cpp" "${tree}/kernels/cpu_openssl.cpp" "${tree}/kernels/cpu_vaes.cpp")
+file(GLOB host CONFIGURE_DEPENDS *.cpp "${tree}/harness/native/[rtf]*/*.cpp"
+  "${tree}/harness/native/cuda/*.cpp" "${tree}/kernels/variants/cpu/cpu_openssl.cpp" "${tree}/kernels/variants/cpu/cpu_vaes.cpp")
 file(GLOB device CONFIGURE_DEPENDS
-  "${tree}/kernels/*.cu" "${tree}/harness/native/gpu/*.cu" "${tree}/tests/kernels/*.cu")
+  "${tree}/kernels/variants/gpu/*.cu" "${tree}/harness/native/cuda/*.cu" "${tree}/tests/kernels/*.cu")
 
 # A kernel takes the branches written for the GPU, and traps on a misaligned word, as it would there.
 set_source_files_properties(${device} PROPERTIES LANGUAGE CXX COMPILE_OPTIONS

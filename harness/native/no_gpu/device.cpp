@@ -1,5 +1,5 @@
 // The GPU side of a build with no nvcc: every request is declined.
-#include "harness/native/gpu.hpp"
+#include "harness/native/cuda/gpu.hpp"
 
 #include <nlohmann/json.hpp>
 

@@ -1,0 +1,1 @@
+"""Errors, files, units, paths and the host: what every other package may use."""

@@ -1,0 +1,120 @@
+"""YAML as people type it: scalars stay text, and every error names its place in the file."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from cipherbench.base.errors import InputError
+
+Key = str | int
+_MOST_NODES = 200_000  # aliases can multiply a small file without bound
+
+
+class PlacedError(InputError):
+    """Already says where it is."""
+
+
+@dataclass
+class Document:
+    """Nested dicts, lists and strings. No scalar is guessed at, so `iv: 0012` keeps its zeros."""
+
+    name: str
+    data: Any
+    lines: dict[tuple[Key, ...], int] = field(default_factory=dict)
+
+    def error(self, path: tuple[Key, ...], message: object) -> PlacedError:
+        known = (path[:length] for length in range(len(path), -1, -1))
+        line = next((f":{self.lines[part]}" for part in known if part in self.lines), "")
+        place = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in path)
+        return PlacedError(f"{self.name}{line}: {place[1:] + ': ' if place else ''}{message}")
+
+    @contextmanager
+    def at(self, *path: Key) -> Iterator[None]:
+        """Gives this place to any InputError raised inside."""
+        try:
+            yield
+        except PlacedError:
+            raise
+        except InputError as error:
+            raise self.error(path, error) from None
+
+
+def as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def is_word(value: Any, word: str) -> bool:
+    return isinstance(value, str) and value.strip().lower() == word
+
+
+def read_text(path: Path) -> str:
+    """UTF-8, or UTF-16 with its byte-order mark, as Windows saves it."""
+    try:
+        raw = path.read_bytes()
+        return raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except UnicodeDecodeError as error:
+        line = raw.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path}:{line}: this is not UTF-8 text; save the file as UTF-8") from None
+
+
+def read_document(path: Path) -> Document:
+    return parse_document(read_text(path), str(path))
+
+
+def parse_document(text: str, name: str) -> Document:
+    document = Document(name, {})
+    try:
+        root = yaml.compose(text, Loader=getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+        if root is not None:
+            document.data = _convert(root, (), document)
+    except yaml.MarkedYAMLError as error:
+        index = error.problem_mark.line if error.problem_mark else 0
+        line = "".join(text.splitlines()[index : index + 1])[:80]  # its repr shows a tab
+        message = f"this is not valid YAML: {error.problem}" + (f", in {line!r}" if line else "")
+        raise InputError(f"{name}:{index + 1}: {message}{_unseen(text, index)}") from None
+    except (yaml.YAMLError, RecursionError) as error:
+        raise InputError(f"{name}: this is not valid YAML: {error}") from None
+    return document
+
+
+def _unseen(text: str, index: int) -> str:
+    """What looks like a space and is none, on the line that YAML refuses or the one before."""
+    for number, line in list(enumerate(text.splitlines(), 1))[max(index - 1, 0) : index + 1]:
+        for character, called in [("\t", "a tab"), ("\xa0", "a no-break space")]:
+            if character in line:
+                return f"; line {number} has {called}, so type plain spaces there"
+    return ""
+
+
+def _convert(node: yaml.Node, path: tuple[Key, ...], document: Document) -> Any:
+    document.lines.setdefault(path, node.start_mark.line + 1)
+    if len(document.lines) > _MOST_NODES or len(path) > 50:
+        raise document.error((), "the file is too large or too deep once its aliases are expanded")
+    if isinstance(node, yaml.ScalarNode):
+        return node.value
+    if isinstance(node, yaml.SequenceNode):
+        return [_convert(item, (*path, index), document) for index, item in enumerate(node.value)]
+    merged: dict[str, Any] = {}
+    own: dict[str, Any] = {}
+    for key, value in node.value:
+        if not isinstance(key, yaml.ScalarNode):
+            raise document.error(path, "a key must be plain text")
+        place = (*path, key.value)
+        document.lines[place] = key.start_mark.line + 1
+        if key.value in own:
+            raise document.error(place, f"the key '{key.value}' is repeated")
+        converted = _convert(value, place, document)
+        if key.value != "<<":
+            own[key.value] = converted
+            continue
+        for mapping in reversed(as_list(converted)):
+            if not isinstance(mapping, dict):
+                raise document.error(place, "only mappings can be merged")
+            merged |= mapping
+    return merged | own

@@ -1,0 +1,78 @@
+"""Writing files so that a kill never leaves half of one, and naming content by its hash."""
+
+import hashlib
+import json
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+from cipherbench.base.errors import InputError
+
+
+def write_text(path: Path, text: str) -> None:
+    write_bytes(path, text.encode())
+
+
+def write_bytes(path: Path, content: bytes, durable: bool = False) -> None:
+    """Replaces the file in one step, and leaves it alone if it already says this. A durable file
+    is on the disk before it takes the name, so that not even a power cut leaves it empty."""
+    if path.is_file() and path.read_bytes() == content:
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        with partial.open("wb") as file:
+            file.write(content)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def remove_partial_files(folder: Path) -> None:
+    """Those that a kill left behind. Nothing else may be writing in the folder."""
+    for path in folder.rglob(".*.[0-9]*.partial"):
+        path.unlink()
+
+
+def write_json(path: Path, value: object, indent: int | None = 1) -> None:
+    text = json.dumps(value, indent=indent, ensure_ascii=False) + "\n"
+    # Python holds the bytes of a path that is not UTF-8 as surrogates.
+    write_bytes(path, text.encode(errors="backslashreplace"), durable=True)
+
+
+def read_json(path: Path) -> Any:
+    try:
+        return json.loads(path.read_bytes())
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path} cannot be read: {error}") from None
+
+
+def digest(value: object) -> str:
+    """Sixteen hex digits that stand for a JSON value."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+
+
+def slug(text: str) -> str:
+    return re.sub(r"[\W_]+", "-", text.lower()).strip("-")
+
+
+def folder_name(what: str, name: str) -> str:
+    """A name of the user's that is safe to use as one folder's name."""
+    if re.search(r"[\x00-\x1f\x7f]", name):
+        raise InputError(f"the {what} {name!r} has a control character")
+    if re.search(r"[\ud800-\udfff]", name):
+        raise InputError(f"the {what} {name!r} is not UTF-8 text")
+    if not name.strip() or name.startswith(".") or "/" in name:
+        raise InputError(f"the {what} '{name}' must not be empty, start with '.' or contain '/'")
+    if len(name.encode()) > 100:
+        raise InputError(f"the {what} '{name}' is longer than 100 bytes")
+    return name

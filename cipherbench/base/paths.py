@@ -1,0 +1,72 @@
+"""Where the product's own files are, and how its modules are started as processes."""
+
+import os
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from cipherbench.base.errors import InputError
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+INSTALLED = (_PACKAGE / "tree").is_dir()
+
+#: The Snakefile's folder: the checkout, or its copy inside the installed package.
+TREE = _PACKAGE / "tree" if INSTALLED else _PACKAGE.parent
+CONFIG = TREE / "config"
+REFERENCE = TREE / "reference"
+
+#: Where WSL2 mounts the Windows driver's libraries and nvidia-smi.
+WSL_DRIVER = Path("/usr/lib/wsl/lib")
+
+
+def cache_home() -> Path:
+    """The user's cache; for one with no home to write to, a private temporary folder."""
+    usual = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")).absolute()
+    if os.access(next(filter(os.path.exists, [usual, *usual.parents])), os.W_OK):
+        return usual
+    private = Path(tempfile.gettempdir(), f"cipherbench-{os.geteuid()}")
+    private.mkdir(mode=0o700, exist_ok=True)
+    if private.lstat().st_uid != os.geteuid():
+        raise PermissionError(f"{usual} cannot be written; set XDG_CACHE_HOME to a folder that can")
+    return private
+
+
+def build_root() -> Path:
+    if chosen := os.environ.get("CIPHERBENCH_BUILD_DIR"):
+        return Path(chosen).absolute()
+    if INSTALLED or not os.access(TREE, os.W_OK):
+        return cache_home() / "cipherbench"
+    return TREE / "build"
+
+
+def extra_kernel_folders() -> list[Path]:
+    folders = os.environ.get("CIPHERBENCH_KERNELS", "").split(os.pathsep)
+    return [Path(folder).absolute() for folder in folders if folder]
+
+
+def module_command(module: str, *arguments: object) -> list[str]:
+    """Runs a module of the tree. -P keeps the user's own folder from shadowing it."""
+    return [sys.executable, "-P", "-m", module, *map(str, arguments)]
+
+
+def module_environment() -> dict[str, str]:
+    """Puts the tree on the path, and makes our settings independent of the working folder."""
+    environment = {
+        **os.environ,
+        "PYTHONPATH": _search_path(TREE, os.environ.get("PYTHONPATH")),
+        "XDG_CACHE_HOME": str(cache_home()),
+        "CIPHERBENCH_BUILD_DIR": str(build_root()),
+        "CIPHERBENCH_KERNELS": _search_path(*extra_kernel_folders()),
+    }
+    if nvcc := os.environ.get("CIPHERBENCH_NVCC"):
+        if (found := shutil.which(nvcc)) is None:
+            raise InputError(f"CIPHERBENCH_NVCC names {nvcc}, which is not a program")
+        environment["CUDACXX"] = os.path.abspath(found)
+    if WSL_DRIVER.is_dir():  # ahead of a Linux driver's libraries, which cannot work there
+        environment["LD_LIBRARY_PATH"] = _search_path(WSL_DRIVER, os.environ.get("LD_LIBRARY_PATH"))
+    return environment
+
+
+def _search_path(*folders: Path | str | None) -> str:
+    return os.pathsep.join(str(folder) for folder in folders if folder)

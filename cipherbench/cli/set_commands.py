@@ -1,0 +1,105 @@
+"""The commands that read result sets. They build and measure nothing."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from cipherbench.base.errors import InputError
+from cipherbench.base.units import approximate_size
+from cipherbench.cli.options import Out, become
+from cipherbench.store import packing
+from cipherbench.store.locating import open_sets
+from cipherbench.store.result_set import ResultSet
+
+app = typer.Typer()
+
+_SET = "A folder, a zip from `pack`, or a reference set."
+Config = Annotated[
+    Path | None,
+    Option(metavar="FILE.yaml", help="The figures' size, font and palette, over DIR/report.yaml."),
+]
+
+
+@app.command()
+def report(
+    sets: Annotated[list[str], Argument(metavar="SET...", help=_SET)],
+    out: Out = Path("results"),
+    config: Config = None,
+) -> None:
+    """Render DIR/report from result sets. Several sets add a comparison with the first."""
+    become("reports.command", command="report", sets=sets, out=out, config=config)
+
+
+@app.command()
+def compare(
+    sets: Annotated[list[str], Argument(metavar="BASE SET...", help=_SET)],
+    out: Out = Path("results"),
+    fail_on_regression: Annotated[
+        bool,
+        Option("--fail-on-regression", help="Exit with 1 if a variant is slower, or now fails."),
+    ] = False,
+    config: Config = None,
+) -> None:
+    """Compare result sets with the first, case by case, into DIR/report/comparison."""
+    if len(sets) < 2:
+        raise InputError("name two result sets or more: the base, then those to compare with it")
+    become(
+        "reports.command",
+        command="compare",
+        sets=sets,
+        out=out,
+        config=config,
+        fail_on_regression=fail_on_regression,
+    )
+
+
+@app.command()
+def pack(
+    name: Annotated[str, Argument(metavar="SET", help=_SET)],
+    output: Annotated[
+        Path | None,
+        Option("-o", "--output", metavar="FILE.zip", help="Default: the set's name, here."),
+    ] = None,
+    exclude: Annotated[
+        list[str] | None, Option(metavar="PATTERN", help="Leave out such files, as 'notes/*'.")
+    ] = None,
+    with_ncu_reports: Annotated[
+        bool,
+        Option("--with-ncu-reports", help="Add the .ncu-rep files, which name the host and paths."),
+    ] = False,
+) -> None:
+    """Write a result set as one zip, which `report` and `compare` read anywhere."""
+    with open_sets([name]) as (results,):
+        for plan in results.plans():
+            results.journals(plan)  # the sender can mend a damaged set, and the receiver cannot
+        target = _zip_for(results, output)
+        left_out = [*(exclude or []), *([] if with_ncu_reports else ["*.ncu-rep"])]
+        files = packing.files_of(results.folder, left_out)
+        files = [file for file in files if file != target.resolve()]
+        if results.folder / "machine.json" not in files:
+            raise InputError("--exclude leaves out machine.json, which a result set needs")
+        packing.write_zip(results.folder, files, results.name, target)
+        for file in packing.identifying(files):
+            print(
+                f"warning: {file.relative_to(results.folder)} holds your user name, host name or "
+                "home folder; --exclude leaves it out",
+                file=sys.stderr,
+            )
+    print(f"Wrote {target}: {len(files)} files, {approximate_size(target.stat().st_size)}")
+
+
+def _zip_for(results: ResultSet, output: Path | None) -> Path:
+    """A name that the user did not choose replaces only an earlier zip of the same set."""
+    if output is not None and not output.is_dir():
+        if output.suffix.lower() != ".zip":
+            raise InputError(f"the output {output} must end in .zip, or be a folder")
+        return output
+    target = (output or Path()) / f"{results.name}.zip"
+    if target.exists():
+        packed = packing.runs_in(target)
+        if packed is None or not packed <= {path.stem for path in results.run_files()}:
+            raise InputError(f"{target} exists, and is not of this set; name a file with -o")
+    return target

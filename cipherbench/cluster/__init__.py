@@ -1,0 +1,1 @@
+"""Sending a run's jobs to SLURM."""

@@ -1,0 +1,1 @@
+"""What can be measured: algorithms, axes, cases, metrics and variants."""

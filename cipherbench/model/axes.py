@@ -1,0 +1,422 @@
+"""The one table of axes: how each is typed and shown, where it applies, and its default."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+
+from cipherbench.base.document import is_word
+from cipherbench.base.errors import InputError, one_of
+from cipherbench.base.units import format_size, parse_count, parse_percent, parse_size
+from cipherbench.model.algorithms import ALGORITHMS, Algorithm
+from cipherbench.model.variants import Variant
+
+#: None stands for an automatic choice, or for nothing.
+Value = str | int | None
+Axes = Mapping[str, Value]
+
+_SECTOR_BYTES = 4096
+
+
+@dataclass(frozen=True)
+class Axis:
+    name: str
+    label: str
+    help: str
+    parse: Callable[[str], Value]
+    #: Both see the axes that stand earlier in the table.
+    applies: Callable[[Variant, Axes], bool] = lambda _variant, _axes: True
+    default: Value | Callable[[Axes], Value] = None
+    show: Callable[[Value], str] = str
+    #: How a value reads on its own, in a legend or a list.
+    phrase: str = "{}"
+
+    def default_for(self, axes: Axes) -> Value:
+        return self.default(axes) if callable(self.default) else self.default
+
+    def text(self, value: Value) -> str:
+        return "automatic" if value is None else self.show(value)
+
+    def describe(self, value: Value) -> str:
+        if value is None:
+            return f"no set {self.name.replace('_', ' ')}"
+        return self.phrase.format(self.show(value))
+
+
+def algorithm_of(axes: Axes) -> Algorithm:
+    return ALGORITHMS[str(axes["algorithm"])]
+
+
+def grid_of(value: Value) -> tuple[int, int]:
+    blocks, threads = str(value).split("x")
+    return int(blocks), int(threads)
+
+
+def _choice(what: str, *names: str) -> Callable[[str], Value]:
+    return lambda text: one_of(what, text, names)
+
+
+def _or_word(word: str, meaning: Value, parse: Callable[[str], Value]) -> Callable[[str], Value]:
+    return lambda text: meaning if is_word(text, word) else parse(text)
+
+
+def _parse_grid(text: str) -> str:
+    parts = re.split(r"[xX*\u00d7]", text)
+    if len(parts) != 2:
+        raise InputError(f"'{text}' is not a grid; write blocks x threads, as 25x40")
+    return "x".join(str(parse_count(part, most=2**40)) for part in parts)
+
+
+def _parse_iv(text: str) -> str:
+    digits = re.sub(r"[\s:]", "", text.lower()).removeprefix("0x")
+    if not re.fullmatch(r"([0-9a-f]{2})+", digits):
+        raise InputError(f"'{text}' is not hex with two digits for each byte")
+    return digits
+
+
+def _parse_tag_size(text: str) -> int:
+    if (size := parse_size(text)) > 16:
+        raise InputError(f"a tag has 1 to 16 bytes, and '{text}' is more")
+    return size
+
+
+def _show_size(value: Value) -> str:
+    return format_size(int(value or 0))
+
+
+def _listed(name: str) -> Callable[[Variant, Axes], bool]:
+    return lambda variant, _axes: name in variant.axes
+
+
+def _in_mode(mode: str) -> Callable[[Variant, Axes], bool]:
+    return lambda _variant, axes: algorithm_of(axes).mode == mode
+
+
+def _many_messages(variant: Variant, axes: Axes) -> bool:
+    algorithm = algorithm_of(axes)
+    return algorithm.mode == "xts" or (
+        algorithm.digest_bytes > 0 and "message_size" in variant.axes
+    )
+
+
+def _divisible(axes: Axes) -> bool:
+    return not algorithm_of(axes).digest_bytes or axes.get("message_size") is not None
+
+
+def _threaded(variant: Variant, axes: Axes) -> bool:
+    return "threads" in variant.axes and _divisible(axes)
+
+
+def _transferred(*transfers: str) -> Callable[[Variant, Axes], bool]:
+    return lambda _variant, axes: axes.get("transfer") in transfers
+
+
+_copying = _transferred("blocking", "streams", "keystream")
+_waited_for = _transferred("blocking", "streams", "keystream", "zero-copy", "split", "two-way")
+_pipelined = _transferred("streams", "keystream")
+_auto = partial(_or_word, "auto", None)
+_none = partial(_or_word, "none", None)
+
+_TABLE = [
+    Axis("variant", "Variant", "The implementation; `cipherbench list` names them.", str.strip),
+    Axis(
+        "algorithm",
+        "Algorithm",
+        "What is computed, as `aes-128-ctr`.",
+        lambda text: one_of("algorithm", text, ALGORITHMS),
+        show=lambda name: ALGORITHMS[str(name)].title,
+    ),
+    Axis(
+        "direction",
+        "Direction",
+        "`encrypt` (default), `decrypt`, or `both`, one after the other in each sample.",
+        _choice("direction", "encrypt", "decrypt", "both"),
+        applies=lambda _variant, axes: algorithm_of(axes).is_cipher,
+        default="encrypt",
+    ),
+    Axis("size", "Size", "The length of the message.", parse_size, show=_show_size),
+    Axis(
+        "input",
+        "Input",
+        "A file of your own in place of `size`, relative to the study file.",
+        str.strip,
+    ),
+    Axis(
+        "iv",
+        "IV",
+        "The first counter, IV or tweak, in hex: 16 bytes, or for GCM any number (default 12). By "
+        "default it comes from the seed.",
+        _auto(_parse_iv),
+        applies=lambda _variant, axes: algorithm_of(axes).iv_bytes > 0,
+        phrase="IV {}",
+    ),
+    Axis(
+        "message_size",
+        "Message size",
+        "`size` is cut into XTS sectors (default 4 KiB), or into a batch of messages to hash (by "
+        "default it is one), of this length. The last may be shorter.",
+        _none(parse_size),
+        applies=_many_messages,
+        default=lambda axes: _SECTOR_BYTES if algorithm_of(axes).mode == "xts" else None,
+        show=_show_size,
+        phrase="{} messages",
+    ),
+    Axis(
+        "message_lengths",
+        "Message lengths",
+        "A batch's messages are `equal` (default), or `varied` from 0 to twice `message_size`.",
+        _choice("message lengths", "equal", "varied"),
+        applies=lambda _variant, axes: algorithm_of(axes).digest_bytes > 0 and _divisible(axes),
+        default="equal",
+        phrase="{} lengths",
+    ),
+    Axis(
+        "associated_data",
+        "Associated data",
+        "The length of GCM's associated data (default `none`). It is hashed in `key_setup` on a "
+        "GPU, and never counts towards throughput.",
+        _none(lambda text: None if text.strip() == "0" else parse_size(text)),
+        applies=_in_mode("gcm"),
+        show=_show_size,
+        phrase="{} of associated data",
+    ),
+    Axis(
+        "tag_size",
+        "Tag size",
+        "The bytes of GCM's tag, up to the default of 16.",
+        _parse_tag_size,
+        applies=_in_mode("gcm"),
+        default=16,
+        phrase="{}-byte tag",
+    ),
+    Axis(
+        "io",
+        "I/O",
+        "`memory` (default), or `file`: read from one file and write to another, chunk by chunk.",
+        _choice("io", "memory", "file"),
+        default="memory",
+        phrase="{0} to {0}",
+    ),
+    Axis(
+        "transfer",
+        "Transfer",
+        "`resident` (default: the data stays on the GPU); `blocking` (default with files: upload, "
+        "launch and download, each waited for); `streams` (chunks overlap); `keystream` (CTR only: "
+        "the GPU makes keystream in parts, and the CPU adds it); `zero-copy` (the kernel reads and "
+        "writes pinned host memory); `split` (CPU threads and the GPU, by zero-copy, share one "
+        "buffer); `two-way` (`ceiling-copy` only: an upload and a download at once).",
+        _choice(
+            "transfer",
+            "resident",
+            "blocking",
+            "streams",
+            "keystream",
+            "zero-copy",
+            "split",
+            "two-way",
+        ),
+        applies=lambda variant, _axes: variant.device == "gpu",
+        default=lambda axes: "blocking" if axes["io"] == "file" else "resident",
+    ),
+    Axis(
+        "threads",
+        "Threads",
+        "CPU threads (default 1), or `all` that affinity and the cgroup quota allow. In a `split` "
+        "transfer (default `all`, and at least 2), one of them feeds the GPU.",
+        _or_word("all", "all", partial(parse_count, most=4096)),
+        applies=lambda variant, axes: _threaded(variant, axes) or axes.get("transfer") == "split",
+        default=lambda axes: "all" if axes.get("transfer") == "split" else 1,
+        phrase="threads: {}",
+    ),
+    Axis(
+        "threading",
+        "Threading",
+        "`serial` (default for one thread, and always one), `openmp` (default for more), or "
+        "`pthreads`, created and joined for each call.",
+        _choice("threading", "serial", "openmp", "pthreads"),
+        applies=_threaded,
+        default=lambda axes: "serial" if axes["threads"] == 1 else "openmp",
+    ),
+    Axis(
+        "host_memory",
+        "Host memory",
+        "`pageable` (default) or `pinned`, for transfers that copy.",
+        _choice("host memory", "pageable", "pinned"),
+        applies=_copying,
+        default="pageable",
+    ),
+    Axis(
+        "streams",
+        "Streams",
+        "The streams of the `streams` transfer, or the parts of `keystream` (default 4).",
+        partial(parse_count, most=1024),
+        applies=lambda variant, axes: _pipelined(variant, axes) and _divisible(axes),
+        default=4,
+        phrase="{} streams",
+    ),
+    Axis(
+        "concurrent",
+        "Concurrent messages",
+        "Independent messages in flight at once (default 1), each of `size` and with a key of its "
+        "own. More than one needs the `streams` or `keystream` transfer.",
+        partial(parse_count, most=256),
+        applies=lambda variant, _axes: variant.device == "gpu",
+        default=1,
+        phrase="{} at once",
+    ),
+    Axis(
+        "waiting",
+        "Waiting",
+        "The host waits for the GPU by `spin` (default), or by `block`, asleep.",
+        _choice("way of waiting", "spin", "block"),
+        applies=_waited_for,
+        default="spin",
+        phrase="{} to wait",
+    ),
+    Axis(
+        "allocation",
+        "Allocation",
+        "Device buffers of a `blocking` transfer are allocated `once` (default) or `per-call`.",
+        _choice("allocation", "once", "per-call"),
+        applies=_transferred("blocking"),
+        default="once",
+        phrase="allocated {}",
+    ),
+    Axis(
+        "chunk",
+        "Chunk",
+        "The bytes in one call. By default the whole message (16 MiB of a file), which the "
+        "`streams` transfer shares among its streams.",
+        _auto(parse_size),
+        show=_show_size,
+        phrase="{} chunks",
+    ),
+    Axis(
+        "buffer",
+        "Buffer",
+        "One buffer of this size is processed again and again until `size` bytes are done.",
+        _none(parse_size),
+        applies=lambda _variant, axes: axes["io"] == "memory" and axes["input"] is None,
+        show=_show_size,
+        phrase="one {} buffer",
+    ),
+    Axis(
+        "passes",
+        "Passes",
+        "Passes over the message in each sample (default 1).",
+        parse_count,
+        default=1,
+        phrase="k = {}",
+    ),
+    Axis(
+        "process",
+        "Process",
+        "`warm` (default), or `cold`: each sample is the first work of a new process.",
+        _choice("process", "warm", "cold"),
+        default="warm",
+        phrase="{} process",
+    ),
+    Axis(
+        "grid",
+        "Grid (blocks x threads)",
+        "The launch shape as blocks x threads, as `25x40`. By default it fills the GPU.",
+        _auto(_parse_grid),
+        applies=_listed("grid"),
+        phrase="grid {}",
+    ),
+    Axis(
+        "threads_per_block",
+        "Threads a block",
+        "Threads in each block, where no `grid` is given. By default the variant chooses.",
+        _auto(parse_count),
+        applies=lambda variant, axes: "threads_per_block" in variant.axes and not axes.get("grid"),
+        phrase="{} threads a block",
+    ),
+    Axis(
+        "granularity",
+        "Granularity",
+        "Adjacent cipher blocks that one thread takes in turn. With no `grid`, exactly enough "
+        "threads are launched.",
+        _auto(parse_count),
+        applies=_listed("granularity"),
+        phrase="granularity {}",
+    ),
+    Axis(
+        "shared_memory",
+        "Shared memory cap",
+        "A cap on the shared memory of one block, as `64 KiB`. By default all that the GPU allows.",
+        _auto(parse_size),
+        applies=_listed("shared_memory"),
+        show=_show_size,
+        phrase="{} shared memory",
+    ),
+    Axis(
+        "vector_bits",
+        "Vector width cap",
+        "A cap of 128, 256 or 512 on the width of the CPU's vectors. By default the widest.",
+        _auto(lambda text: int(one_of("vector width", text, ("128", "256", "512")))),
+        applies=_listed("vector_bits"),
+        phrase="{}-bit vectors",
+    ),
+    Axis(
+        "key_passing",
+        "Key passing",
+        "The key reaches the kernel by `value` (default), or by a `copy` before each launch.",
+        _choice("key passing", "value", "copy"),
+        applies=_listed("key_passing"),
+        default="value",
+        phrase="key by {}",
+    ),
+    Axis(
+        "cpu_load",
+        "CPU load (%)",
+        "Background load from stress-ng, in percent of every usable CPU (default 0).",
+        parse_percent,
+        default=0,
+        phrase="{}% CPU load",
+    ),
+    Axis(
+        "cpu_load_kind",
+        "Kind of CPU load",
+        "`compute` (default), `memory` (bandwidth) or `cache`.",
+        _choice("kind of CPU load", "compute", "memory", "cache"),
+        applies=lambda _variant, axes: bool(axes["cpu_load"]),
+        default="compute",
+        phrase="{} on the CPU",
+    ),
+    Axis(
+        "gpu_load",
+        "GPU load (%)",
+        "Background load from a second process, in percent of GPU utilisation (default 0).",
+        parse_percent,
+        default=0,
+        phrase="{}% GPU load",
+    ),
+    Axis(
+        "gpu_load_kind",
+        "Kind of GPU load",
+        "`compute` (default), `memory` (bandwidth), `pcie` (copies both ways) or `compute-pcie`.",
+        _choice("kind of GPU load", "compute", "memory", "pcie", "compute-pcie"),
+        applies=lambda _variant, axes: bool(axes["gpu_load"]),
+        default="compute",
+        phrase="{} on the GPU",
+    ),
+    Axis(
+        "pacing",
+        "Pacing",
+        "`paced` samples have random pauses between them, and no gate or flush: the default "
+        "throughout a sweep with any load, so that a load of 0 is a fair control; elsewhere it is "
+        "`back-to-back`.",
+        _choice("pacing", "back-to-back", "paced"),
+        default=lambda axes: "paced" if axes["cpu_load"] or axes["gpu_load"] else "back-to-back",
+    ),
+]
+
+AXES = {axis.name: axis for axis in _TABLE}
+
+#: A case cannot be named without these; of `size` and `input`, it needs one.
+WITHOUT_DEFAULT = ("variant", "algorithm", "size", "input")
+
+#: `best_of` and `worst_of` take this name for all of the shape's axes at once.
+LAUNCH_SHAPE = "launch_shape"
+SHAPE_AXES = ("grid", "threads_per_block", "granularity")

@@ -1,0 +1,106 @@
+"""A case: one variant, algorithm and value of every axis that applies to them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from cipherbench.base.errors import InputError
+from cipherbench.base.files import digest
+from cipherbench.model.algorithms import Algorithm
+from cipherbench.model.axes import AXES, Axes, Value, algorithm_of
+from cipherbench.model.variants import Variants
+
+MOST_CASES = 1_000_000
+
+
+@dataclass(frozen=True)
+class Case:
+    #: From the axes that are not at their defaults, so that a new axis keeps every old id.
+    id: str
+    axes: Axes = field(compare=False)
+
+    @property
+    def variant(self) -> str:
+        return str(self.axes["variant"])
+
+    @property
+    def algorithm(self) -> Algorithm:
+        return algorithm_of(self.axes)
+
+    @property
+    def size(self) -> int:
+        return self.count("size")
+
+    @property
+    def bytes_in_sample(self) -> int:
+        return self.size * self.count("passes", 1) * self.count("concurrent", 1)
+
+    @property
+    def directions(self) -> int:
+        return 2 if self.axes.get("direction") == "both" else 1
+
+    @property
+    def on_gpu(self) -> bool:
+        return "transfer" in self.axes
+
+    @property
+    def zero_copy(self) -> bool:
+        """Whether the kernel works on host memory, across the bus."""
+        return self.axes.get("transfer") in ("zero-copy", "split")
+
+    @property
+    def clock(self) -> str:
+        return "kernel" if self.axes.get("transfer") == "resident" else "wall"
+
+    @property
+    def loaded(self) -> bool:
+        return self.count("cpu_load") > 0 or self.count("gpu_load") > 0
+
+    @property
+    def paced(self) -> bool:
+        return self.axes["pacing"] == "paced"
+
+    @property
+    def needs_gpu(self) -> bool:
+        return self.on_gpu or self.count("gpu_load") > 0
+
+    def count(self, axis: str, otherwise: int = 0) -> int:
+        value = self.axes.get(axis)
+        return value if isinstance(value, int) else otherwise
+
+    def chosen(self) -> dict[str, Value]:
+        return _chosen(self.axes)
+
+    def describe(self, axes: Iterable[str] | None = None) -> str:
+        """In words: the given axes, or all that are not at their defaults."""
+        names = self.chosen() if axes is None else axes
+        given = (name for name in names if self.axes.get(name) is not None)
+        return ", ".join(AXES[name].describe(self.axes[name]) for name in given)
+
+
+def _chosen(axes: Axes) -> dict[str, Value]:
+    return {name: value for name, value in axes.items() if value != AXES[name].default_for(axes)}
+
+
+def make_case(asked: Axes, variants: Variants) -> Case:
+    """Drops the axes that do not apply, and fills in the defaults of those that do."""
+    for required in ("variant", "algorithm"):
+        if asked.get(required) is None:
+            raise InputError(f"no {required} is given")
+    if asked.get("size") is None and asked.get("input") is None:
+        raise InputError("no size or input is given")
+    variant = variants[str(asked["variant"])]
+    if asked.get("threading") == "serial" and "threads" in variant.axes:
+        asked = {**asked, "threads": 1}
+    axes: dict[str, Value] = {}
+    for name, axis in AXES.items():
+        if axis.applies(variant, axes):
+            axes[name] = asked[name] if name in asked else axis.default_for(axes)
+    if axes["pacing"] != "paced" and (axes["cpu_load"] or axes["gpu_load"]):
+        axes["pacing"] = "paced"  # a gate or a flush would absorb the wait
+    needed = algorithm_of(axes).iv_bytes
+    if (iv := axes.get("iv")) and len(str(iv)) != 2 * needed and algorithm_of(axes).mode != "gcm":
+        raise InputError(f"the iv '{iv}' must have {2 * needed} hex digits for {axes['algorithm']}")
+    identity = _chosen(axes)
+    if axes["input"] is not None:  # the file's content is in the fingerprint instead
+        identity.pop("size", None)
+    return Case(digest(identity), axes)

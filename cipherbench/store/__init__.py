@@ -1,0 +1,1 @@
+"""Result sets: their journals, sources and profiles, and moving one."""

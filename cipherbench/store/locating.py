@@ -1,0 +1,60 @@
+"""Opens the result sets that a command names: folders, zips and names under reference/."""
+
+import tempfile
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from cipherbench.base.errors import InputError
+from cipherbench.store.packing import unpack
+from cipherbench.store.result_set import ResultSet, locate_set
+
+
+@contextmanager
+def open_sets(names: Sequence[str], repeats: bool = False) -> Iterator[list[ResultSet]]:
+    """Each is checked, and has a name of its own. A zip is named after its file, is unpacked for as
+    long as this lasts, and stands for its temporary folder in any error."""
+    with tempfile.TemporaryDirectory(prefix="cipherbench-") as temporary:
+        zips: dict[Path, str] = {}
+        found: list[tuple[Path, ResultSet]] = []
+        try:
+            for index, name in enumerate(names):
+                place = Path(name).resolve()
+                if place.is_file():
+                    results = ResultSet(Path(temporary, f"{index}-set"), Path(name).stem)
+                    zips[results.folder] = name
+                    unpack(Path(name), results.folder)
+                elif name.lower().endswith(".zip") and not place.exists():
+                    raise InputError(f"{name}: No such file")
+                else:
+                    results = locate_set(name)
+                    place = results.folder
+                if repeats or all(place != other for other, _ in found):
+                    results.check()
+                    found.append((place, results))
+            yield _named_apart(found)
+        except InputError as error:
+            message = str(error)
+            for folder, name in zips.items():
+                message = message.replace(str(folder), name)
+            raise InputError(message) from None
+
+
+def _named_apart(found: list[tuple[Path, ResultSet]]) -> list[ResultSet]:
+    """Everybody's set is called `local`. The nearest folder that differs tells them apart, as in
+    `before/local`, or else a number."""
+    named = []
+    seen: Counter[str] = Counter()
+    for place, results in found:
+        name = results.name
+        twins = [other.parent.parts[::-1] for other, one in found if one.name == name]
+        differing = (
+            level for level, parts in enumerate(zip(*twins, strict=False)) if len(set(parts)) > 1
+        )
+        if (level := next(differing, None)) is not None:
+            name = f"{place.parent.parts[::-1][level].strip('/')}/{name}"
+        seen[name] += 1
+        named.append(replace(results, label=name if seen[name] == 1 else f"{name} ({seen[name]})"))
+    return named

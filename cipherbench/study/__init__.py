@@ -1,0 +1,1 @@
+"""Reading a study and planning its cases. It reads files, and probes nothing."""

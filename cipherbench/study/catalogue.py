@@ -1,0 +1,191 @@
+"""Finds the cases that a quantity speaks of."""
+
+import functools
+import itertools
+import math
+from collections import ChainMap, defaultdict
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any
+
+from cipherbench.base.document import is_word
+from cipherbench.base.errors import InputError
+from cipherbench.model.axes import LAUNCH_SHAPE, SHAPE_AXES, Axes, Value
+from cipherbench.model.cases import MOST_CASES, Case
+from cipherbench.study.quantities import Quantity, Side, steps_of
+from cipherbench.study.vocabulary import QUANTITY_AXES, Vocabulary
+
+#: A baseline is compared on the same work under the same conditions; its other axes are its own.
+_SAME_WORK = (
+    "algorithm",
+    "direction",
+    "size",
+    "input",
+    "iv",
+    "message_size",
+    "message_lengths",
+    "associated_data",
+    "tag_size",
+    "io",
+    "passes",
+    "process",
+    "cpu_load",
+    "cpu_load_kind",
+    "gpu_load",
+    "gpu_load_kind",
+    "pacing",
+)
+#: It also shares each of these, in this order, if any of its cases does.
+_PREFERRED = ("transfer", "host_memory", "threads")
+_ANY = "any value"
+
+
+class Candidates(dict[Case, str]):
+    """The planned cases that a side chooses among, each with what sets it apart. Sides that choose
+    among the same cases get the same object, so that the choice need be made only once."""
+
+    @functools.cached_property
+    def winners(self) -> dict[object, Case | None]:
+        """For whoever chooses, by whatever the choice depends on."""
+        return {}
+
+
+def implied_axes(cases: Iterable[Case]) -> dict[str, Value]:
+    """The axes that have one value throughout, and that a selection therefore need not name."""
+    seen: dict[str, set[Value]] = defaultdict(set)
+    for case in cases:
+        for axis, value in case.axes.items():
+            seen[axis].add(value)
+    return {axis: next(iter(values)) for axis, values in seen.items() if len(values) == 1}
+
+
+class Catalogue:
+    """An axis that a selection leaves out takes its implied value, or else its default."""
+
+    def __init__(
+        self,
+        cases: Iterable[Case],
+        vocabulary: Vocabulary,
+        implied: Axes,
+        baseline: str | None = None,
+    ) -> None:
+        self.cases = {case.id: case for case in cases}
+        self.vocabulary = vocabulary
+        self.implied = implied
+        self._values: dict[str, dict[Value, None]] = defaultdict(dict)
+        self._values["implementation"] = dict.fromkeys(vocabulary.implementations)
+        self._baseline = baseline
+        self._choices: dict[Hashable, Candidates] = {}
+        for case in self.cases.values():
+            for axis, value in case.axes.items():
+                self._values[axis][value] = None
+
+    def values(self, axis: str) -> list[Value]:
+        """Numbers ascend; names keep the study's order."""
+        if axis in QUANTITY_AXES:
+            raise InputError(f"list the values, as {{{axis}: [...]}}")
+        return sorted(self._values[axis], key=lambda v: v if isinstance(v, int) else float("inf"))
+
+    def steps(self, given: str | Mapping[str, Any]) -> tuple[str, list[Value]]:
+        axis, values = steps_of(given, self.vocabulary)
+        return axis, self.values(axis) if values is None else values
+
+    def combinations(self, given: Mapping[str, Any]) -> list[dict[str, Value]]:
+        """The product of a `for_each`, in which `each` stands for all the planned values."""
+        lists = [
+            self.values(axis) if is_word(values, "each") else self.vocabulary.values(axis, values)
+            for axis, values in given.items()
+        ]
+        if (count := math.prod(map(len, lists))) > MOST_CASES:
+            raise InputError(f"there are {count:,} combinations, and the most is {MOST_CASES:,}")
+        return [dict(zip(given, values, strict=True)) for values in itertools.product(*lists)]
+
+    def identify(self, where: Axes) -> Case:
+        """The case that a selection names, planned or not."""
+        return self.vocabulary.case({**self.implied, **where})
+
+    def find(self, where: Axes) -> Case | None:
+        return self.cases.get(self.identify(where).id)
+
+    def candidates(self, side: Side) -> Candidates:
+        if side.baseline:
+            return self._baselines_for(self.identify(side.where))
+        if side.choice is None:
+            case = self.find(side.where)
+            return Candidates({case: ""} if case else {})
+        axis, values = side.choice.axis, side.choice.values
+        if axis == LAUNCH_SHAPE:
+            return self._shapes.get(_but_shape(self.identify(side.where)), Candidates())
+        key = axis, values, frozenset(side.where.items())
+        if key not in self._choices:
+            self._choices[key] = self._along(axis, values or self.values(axis), side.where)
+        return self._choices[key]
+
+    def basis(self, side: Side) -> list[Case]:
+        """The planned cases that a forecast is drawn through."""
+        sizes = [size for size in self.sizes() if size <= (side.forecast_from or 0)]
+        return [case for size in sizes if (case := self.find({**side.where, "size": size}))]
+
+    def sizes(self) -> list[int]:
+        return [size for size in self.values("size") if isinstance(size, int)]
+
+    def needed(self, quantity: Quantity) -> ChainMap[Case, str]:
+        """Every case that the quantity reads, or none if one of its sides has no case. They are
+        not copied, since thousands of cells may share thousands of candidates."""
+        sides = [
+            dict.fromkeys(self.basis(side), "") if side.forecast_from else self.candidates(side)
+            for side in quantity.sides
+        ]
+        return ChainMap(*sides) if all(sides) else ChainMap()
+
+    def require(self, quantity: Quantity) -> None:
+        for side in quantity.sides:
+            if not self.needed(Quantity(side)):
+                named = (
+                    self.identify(side.where).describe()
+                    if side.names_a_case
+                    else ", ".join(
+                        self.vocabulary.text(*one, alone=True) for one in side.where.items()
+                    )
+                )
+                what = "the baseline of " if side.baseline else ""
+                raise InputError(f"no planned case matches {what}{named}")
+
+    def _along(self, axis: str, values: Iterable[Value], where: Axes) -> Candidates:
+        found = Candidates()
+        for value in values:
+            if case := self.find({**where, axis: value}):
+                found.setdefault(case, self.vocabulary.text(axis, value, alone=True))
+        return found
+
+    @functools.cached_property
+    def _shapes(self) -> dict[Hashable, Candidates]:
+        shapes: dict[Hashable, Candidates] = defaultdict(Candidates)
+        for case in self.cases.values():
+            shapes[_but_shape(case)][case] = case.describe(SHAPE_AXES) or "automatic shape"
+        return dict(shapes)
+
+    @functools.cached_property
+    def _baselines(self) -> dict[tuple[Value, ...], Candidates]:
+        """By their work, and by that and each combination of the preferred axes."""
+        groups: dict[tuple[Value, ...], Candidates] = defaultdict(Candidates)
+        for case in (case for case in self.cases.values() if case.variant == self._baseline):
+            label = case.describe(axis for axis in case.chosen() if axis not in _SAME_WORK)
+            for asked in itertools.product(*((_ANY, case.axes.get(axis)) for axis in _PREFERRED)):
+                groups[*_work_of(case), *asked][case] = label
+        return dict(groups)
+
+    def _baselines_for(self, case: Case) -> Candidates:
+        """Those on the same work, and with the same transfer if there are any."""
+        work = _work_of(case)
+        for asked in itertools.product(*((case.axes.get(axis), _ANY) for axis in _PREFERRED)):
+            if found := self._baselines.get((*work, *asked)):
+                return found
+        return Candidates()
+
+
+def _but_shape(case: Case) -> Hashable:
+    return tuple(item for item in case.axes.items() if item[0] not in SHAPE_AXES)
+
+
+def _work_of(case: Case) -> tuple[Value, ...]:
+    return tuple(case.axes.get(axis) for axis in _SAME_WORK)

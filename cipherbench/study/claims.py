@@ -1,0 +1,86 @@
+"""Claims as a study declares them: bounds on quantities, and on named functions of quantities."""
+
+import itertools
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from cipherbench.base.errors import InputError
+from cipherbench.base.units import parse_number
+from cipherbench.study.catalogue import Catalogue
+from cipherbench.study.quantities import Quantity, refine
+
+FUNCTIONS = ("rising", "falling", "peak", "spread")
+
+
+@dataclass(frozen=True)
+class Test:
+    """Holds if a function of the quantities lies between the bounds, which are in its unit."""
+
+    label: str
+    #: `value` of the one quantity; `step`, the second over the first; `peak`, the largest;
+    #: `spread`, the largest over the smallest.
+    function: str
+    quantities: list[Quantity]
+    low: float | None
+    high: float | None
+    #: What the paper says in words, where its tables do not give the figure.
+    published: float | None
+
+
+@dataclass(frozen=True)
+class Claim:
+    id: str
+    text: str
+    note: str
+    #: What to say if the ratios lie on the paper's side of 1, and if they lie on the other.
+    direction: Mapping[str, str]
+    tests: list[Test]
+
+
+def expand_claim(given: Mapping[str, Any], catalogue: Catalogue) -> Claim:
+    tests = [test for item in given["tests"] for test in _tests(item, catalogue)]
+    return Claim(
+        given["id"], given["text"], given.get("note", ""), given.get("direction", {}), tests
+    )
+
+
+def _tests(given: Mapping[str, Any], catalogue: Catalogue) -> Iterator[Test]:
+    vocabulary = catalogue.vocabulary
+    functions = [name for name in FUNCTIONS if name in given]
+    if len(functions) > 1:
+        raise InputError(f"a test takes one function, not {' and '.join(functions)}")
+    function = functions[0] if functions else "value"
+    low, high, published = (
+        parse_number(given[key]) if key in given else None
+        for key in ("above", "below", "published")
+    )
+    if low is None and high is None and function not in ("rising", "falling"):
+        raise InputError("a test needs a bound: above, below or both")
+    if low is not None and high is not None and low >= high:
+        raise InputError("above must be less than below")
+    base = refine(Quantity(), given, vocabulary)
+    for values in catalogue.combinations(given.get("for_each", {})):
+        words = [vocabulary.text(axis, value, alone=True) for axis, value in values.items()]
+        label = ", ".join(filter(None, [given.get("label"), *words]))
+        quantity = base.at(values)
+        if function == "value":
+            yield Test(label, function, [quantity], low, high, published)
+            continue
+        axis, steps = catalogue.steps(given[function])
+        if isinstance(given[function], str):
+            steps = [step for step in steps if catalogue.needed(quantity.at({axis: step}))] or steps
+        if function in ("peak", "spread") and steps:
+            along = [quantity.at({axis: step}) for step in steps]
+            yield Test(label, function, along, low, high, published)
+            continue
+        for pair in itertools.pairwise(steps):
+            before, after = (vocabulary.text(axis, step, alone=True) for step in pair)
+            yield Test(
+                ", ".join(filter(None, [label, f"{after} over {before}"])),
+                "step",
+                [quantity.at({axis: step}) for step in pair],
+                1 if function == "rising" and low is None else low,
+                1 if function == "falling" and high is None else high,
+                published,
+            )

@@ -1,0 +1,114 @@
+"""Exhibits for a study that declares none."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from cipherbench.base.files import slug
+from cipherbench.model.axes import AXES, LAUNCH_SHAPE, SHAPE_AXES, Value
+from cipherbench.model.cases import Case
+from cipherbench.study.catalogue import Catalogue
+from cipherbench.study.exhibits import Dimension, Exhibit, Step
+from cipherbench.study.quantities import Choice, Over, Quantity, Side, speed_of
+
+_MOST_SERIES = 8
+#: Of one algorithm and direction. Nobody reads hundreds of figures, and the table has every case.
+_MOST_DRAWN = 6 * _MOST_SERIES
+_GROUPED_BY = ("algorithm", "direction")
+#: A table with more cells than this, and mostly empty, is split.
+_MOST_SPARSE_CELLS = 1000
+
+
+def default_exhibits(catalogue: Catalogue, baseline: str | None) -> list[Exhibit]:
+    """For each algorithm and direction: a table, figures, and speed-ups over the baseline."""
+    groups: dict[str, list[Case]] = defaultdict(list)
+    for case in catalogue.cases.values():
+        groups[case.describe(_GROUPED_BY)].append(case)
+    return [
+        exhibit
+        for title, cases in groups.items()
+        for part, some in _dense_parts(title, cases).items()
+        for exhibit in _exhibits(part, some, baseline)
+    ]
+
+
+def _dense_parts(title: str, cases: list[Case]) -> dict[str, list[Case]]:
+    """Many sizes of one set-up beside many set-ups at one size would make a table of their product,
+    so set-ups then stand together only if they have the same sizes."""
+    by_setup: dict[Hashable, list[Case]] = defaultdict(list)
+    for case in cases:
+        by_setup[tuple(item for item in case.axes.items() if item[0] != "size")].append(case)
+    cells = len(by_setup) * len({case.size for case in cases})
+    if cells <= max(_MOST_SPARSE_CELLS, 4 * len(cases)):
+        return {title: cases}
+    parts: dict[Hashable, list[Case]] = defaultdict(list)
+    for some in by_setup.values():
+        parts[frozenset(case.size for case in some)] += some
+    return {f"{title} (part {number})": some for number, some in enumerate(parts.values(), 1)}
+
+
+def _exhibits(title: str, cases: list[Case], baseline: str | None) -> Iterator[Exhibit]:
+    steps = [
+        Step(AXES["size"].text(size), {"size": size})
+        for size in sorted({case.size for case in cases})
+    ]
+    sizes = Dimension("Size", steps, "size")
+    setups = _setups(cases)
+    speed = speed_of(cases)
+    plain, statistic = Quantity(speed), speed.statistic
+    caption = f"{speed.metric.capitalize()} of {title}, from the {statistic} time."
+    if len({case.clock for case in cases}) > 1:
+        caption += " Resident GPU cases show the kernel alone, and the others wall time."
+
+    def grid(
+        name: str, kind: str, text: str, base: Quantity, rows: Dimension, columns: Dimension
+    ) -> Exhibit:
+        cells = [[base.at({**r.values, **c.values}) for c in columns.steps] for r in rows.steps]
+        options: dict[str, Any] = {"verdicts": base.over is not None}
+        return Exhibit(slug(f"{title} {name}"), kind, text, "", rows, columns, cells, options)
+
+    def compared(name: str, side: Side, rows: list[Step], remark: str = "") -> Iterator[Exhibit]:
+        others = [row for row in rows if row.values["variant"] != baseline]
+        if baseline and others:
+            gain = Quantity(side, Over(baseline=True), "speedup")
+            text = f"Speed-up over {baseline} for {title}, from the {statistic} time.{remark}"
+            yield grid(name, "table", text, gain, Dimension("Case", others), sizes)
+
+    drawn, shown, legend = setups, plain, caption
+    if len(shapeless := _setups(cases, SHAPE_AXES)) < len(setups):
+        best = replace(speed, choice=Choice(LAUNCH_SHAPE, None, best=True))
+        remark = " Each is at its best launch shape."
+        rows = Dimension("Case", shapeless)
+        yield grid("best", "table", caption + remark, Quantity(best), rows, sizes)
+        yield from compared("best speed-up", best, shapeless, remark)
+        if len(setups) > _MOST_DRAWN:
+            drawn, shown, legend = shapeless, Quantity(best), caption + remark
+    if len(drawn) > _MOST_DRAWN:
+        legend += f" The figures show the first {_MOST_DRAWN} of the table's {len(drawn):,} rows."
+    yield grid("table", "table", caption, plain, Dimension("Case", setups), sizes)
+    for start in range(0, min(len(drawn), _MOST_DRAWN), _MOST_SERIES):
+        some = Dimension("", drawn[start : start + _MOST_SERIES])
+        name = f"figure {start // _MOST_SERIES + 1}"
+        if len(steps) > 1:
+            yield grid(name, "lines", legend, shown, sizes, some)
+        else:
+            yield grid(name, "bars", legend, shown, some, sizes)
+    yield from compared("speed-up", speed, setups)
+
+
+def _setups(cases: list[Case], apart_from: Sequence[str] = ()) -> list[Step]:
+    """Each combination of the axes other than size and those given, named by those that vary."""
+    seen: dict[str, set[Value]] = defaultdict(set)
+    for case in cases:
+        for axis, value in case.axes.items():
+            seen[axis].add(value)
+    unnamed = ("variant", "size", *apart_from)
+    varying = [axis for axis in AXES if len(seen[axis]) > 1 and axis not in unnamed]
+    steps: dict[str, Step] = {}
+    for case in cases:
+        named = [axis for axis in varying if axis != "threading" or axis in case.chosen()]
+        label = case.describe(["variant", *named])
+        own = {axis: value for axis, value in case.axes.items() if axis != "size"}
+        steps.setdefault(label, Step(label, case.axes if case.axes["input"] else own))
+    return list(steps.values())

@@ -1,0 +1,148 @@
+"""A study: what its file declares, whichever cases of it are planned."""
+
+import os
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from cipherbench.base import paths
+from cipherbench.base.document import Document, read_document
+from cipherbench.base.errors import InputError, one_of
+from cipherbench.base.files import folder_name, slug
+from cipherbench.model.metrics import METRICS, PHASES, Metric
+from cipherbench.model.variants import Variants, one_variant
+from cipherbench.schema import check_shape
+from cipherbench.study.catalogue import Catalogue, implied_axes
+from cipherbench.study.claims import Claim, expand_claim
+from cipherbench.study.default_exhibits import default_exhibits
+from cipherbench.study.exhibits import Exhibit, expand_exhibit, require_cases
+from cipherbench.study.own_kernels import own_variants
+from cipherbench.study.presets import PRESETS, protocol_for
+from cipherbench.study.profile_selection import marked_cases
+from cipherbench.study.quantities import Quantity, refine
+from cipherbench.study.sweeps import Sweeps
+from cipherbench.study.vocabulary import Vocabulary
+
+
+class Study:
+    def __init__(self, document: Document, variants: Variants) -> None:
+        self.document = document
+        self.data: dict[str, Any] = document.data
+        with document.at("name"):
+            self.name = folder_name("name", self.data["name"])
+            if not slug(self.name):
+                raise InputError("the name needs a letter or a digit")
+        plain = Vocabulary(variants)
+        implementations = {}
+        for name, axes in self.data.get("implementations", {}).items():
+            with document.at("implementations", name):
+                if "input" in axes:
+                    raise InputError("give input in a sweep, not in an implementation")
+                implementations[name] = plain.axes(axes)
+        self.vocabulary = Vocabulary(variants, implementations, {**METRICS, **self._metrics()})
+        self.baseline: str | None = None
+        if "baseline" in self.data:
+            with document.at("baseline"):
+                self.baseline = one_variant(self.data["baseline"], variants)
+
+    @property
+    def title(self) -> str:
+        return str(self.data.get("title") or self.name)
+
+    def exhibits(self, catalogue: Catalogue, checked: bool = False) -> list[Exhibit]:
+        if not self.data.get("exhibits"):
+            return default_exhibits(catalogue, self.baseline)
+        exhibits = []
+        for index, given in enumerate(self.data["exhibits"]):
+            with self.document.at("exhibits", index):
+                for exhibit in expand_exhibit(given, catalogue):
+                    if checked:
+                        require_cases(exhibit, catalogue)
+                    exhibits.append(exhibit)
+        self._refuse_repeats("exhibits", [exhibit.id for exhibit in exhibits])
+        return exhibits
+
+    def claims(self, catalogue: Catalogue, checked: bool = False) -> list[Claim]:
+        claims = []
+        for index, given in enumerate(self.data.get("claims", [])):
+            with self.document.at("claims", index):
+                claims.append(expand_claim(given, catalogue))
+                if checked and not claims[-1].tests:
+                    raise InputError("its tests have too few planned values to step through")
+                for test in claims[-1].tests if checked else []:
+                    for quantity in test.quantities:
+                        catalogue.require(quantity)
+        self._refuse_repeats("claims", [claim.id for claim in claims])
+        return claims
+
+    def headlines(self, catalogue: Catalogue, checked: bool = False) -> dict[str, Quantity]:
+        headlines = {}
+        for index, given in enumerate(self.data.get("headlines", [])):
+            with self.document.at("headlines", index):
+                if given["label"] in headlines:
+                    raise InputError(f"another headline has the label '{given['label']}'")
+                headlines[given["label"]] = quantity = refine(Quantity(), given, self.vocabulary)
+                if checked:
+                    catalogue.require(quantity)
+        return headlines
+
+    def _metrics(self) -> dict[str, Metric]:
+        metrics = {}
+        for name, given in self.data.get("metrics", {}).items():
+            with self.document.at("metrics", name):
+                if name in METRICS:
+                    raise InputError(f"'{name}' is a built-in metric; choose another name")
+                phases, less = (
+                    tuple(one_of("phase", part, ("time", *PHASES)) for part in given.get(key, []))
+                    for key in ("sum", "less")
+                )
+                rate = given.get("rate", "").lower() in ("true", "yes")
+                metrics[name] = Metric(given["label"], phases=phases, rate=rate, less=less)
+        return metrics
+
+    def _refuse_repeats(self, key: str, ids: list[str]) -> None:
+        for name, count in Counter(ids).items():
+            if count > 1:
+                raise self.document.error((key,), f"{count} of them have the id '{name}'")
+
+
+class StudyFile(Study):
+    """A study read from its file and checked in full, with its cases under every preset."""
+
+    def __init__(self, path: Path, variants: Variants) -> None:
+        document = read_document(path)
+        check_shape(document)
+        self.own = own_variants(document, path.parent, variants)
+        super().__init__(document, {**variants, **self.own})
+        self.path = path
+        sweeps = Sweeps(document, self.vocabulary, path.parent)
+        with document.at("protocol"):
+            overrides = self.data.get("protocol", {})
+            self.protocols = {preset: protocol_for(preset, overrides) for preset in PRESETS}
+        for machine, axes in self.data.get("paper", {}).get("machines", {}).items():
+            with document.at("paper", "machines", machine):
+                self.vocabulary.axes(axes)
+        self.cases = sweeps.cases()
+        self.inputs = sweeps.inputs
+        everything = {case: None for cases in self.cases.values() for case in cases}
+        self.implied = implied_axes(everything)
+        self.catalogue = Catalogue(everything, self.vocabulary, self.implied, self.baseline)
+        if self.baseline and self.baseline not in self.catalogue.values("variant"):
+            raise document.error(("baseline",), f"no sweep runs the variant '{self.baseline}'")
+        if self.data.get("exhibits"):
+            self.exhibits(self.catalogue, checked=True)
+        self.claims(self.catalogue, checked=True)
+        self.headlines(self.catalogue, checked=True)
+        marked_cases(document, self.catalogue, checked=True)
+
+
+def shipped_studies() -> dict[str, Path]:
+    return {path.stem: path for path in sorted((paths.CONFIG / "studies").glob("*.yaml"))}
+
+
+def locate_study(name: str) -> Path:
+    """A shipped study by its name, or a file of the user's."""
+    shipped = shipped_studies()
+    if name not in shipped and (os.path.isfile(name) or name.lower().endswith((".yaml", ".yml"))):
+        return Path(name)
+    return shipped[one_of("study", name, shipped)]

@@ -1,0 +1,163 @@
+"""Exhibits as a study declares them: each is a grid of quantities."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from cipherbench.base.document import as_list
+from cipherbench.base.errors import InputError, one_of, unknown
+from cipherbench.base.files import slug
+from cipherbench.model.axes import Axes, Value
+from cipherbench.model.cases import MOST_CASES, Case
+from cipherbench.study.catalogue import Catalogue
+from cipherbench.study.quantities import Quantity, refine
+
+#: What each kind calls its two dimensions.
+DIMENSIONS = {
+    "table": ("rows", "columns"),
+    "heatmap": ("rows", "columns"),
+    "lines": ("x", "series"),
+    "bars": ("x", "series"),
+    "phases": ("x", "series"),
+}
+
+
+@dataclass(frozen=True)
+class Step:
+    """One row, column, point on the x axis or series."""
+
+    label: str
+    values: Axes = field(default_factory=dict)
+    keys: Mapping[str, Any] = field(default_factory=dict)
+    #: The study named it, so it must match something.
+    listed: bool = True
+
+
+@dataclass(frozen=True)
+class Dimension:
+    label: str
+    steps: list[Step]
+    axis: str | None = None
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    id: str
+    kind: str
+    caption: str
+    original: str
+    rows: Dimension
+    columns: Dimension
+    cells: list[list[Quantity]]
+    options: Mapping[str, Any]
+
+    def option(self, name: str, default: bool = False) -> bool:
+        return str(self.options.get(name, default)).lower() in ("true", "yes")
+
+    def cases(self, catalogue: Catalogue) -> set[Case]:
+        # Many cells share one baseline's cases.
+        needs = (catalogue.needed(cell) for row in self.cells for cell in row)
+        sides = {id(side): side for needed in needs for side in needed.maps}
+        return {case for side in sides.values() for case in side}
+
+
+def expand_exhibit(given: Mapping[str, Any], catalogue: Catalogue) -> list[Exhibit]:
+    """One exhibit for each combination in `for_each`."""
+    combinations = catalogue.combinations(given.get("for_each", {}))
+    numbers = _numbers(given["numbers"]) if "numbers" in given else [""] * len(combinations)
+    if len(numbers) != len(combinations):
+        raise InputError(f"there are {len(numbers)} numbers for {len(combinations)} exhibits")
+    return [
+        _exhibit(given, values, number, catalogue)
+        for values, number in zip(combinations, numbers, strict=True)
+    ]
+
+
+def require_cases(exhibit: Exhibit, catalogue: Catalogue) -> None:
+    """Refuses an exhibit, or a row or column that it lists, that matches no planned case."""
+    for dimension in (exhibit.rows, exhibit.columns):
+        if not dimension.steps:
+            raise InputError(f"no planned case has the axis {dimension.axis}")
+    lines = [
+        *zip(exhibit.rows.steps, exhibit.cells, strict=True),
+        *zip(exhibit.columns.steps, zip(*exhibit.cells, strict=True), strict=True),
+        (Step(""), [cell for row in exhibit.cells for cell in row]),
+    ]
+    for step, cells in lines:
+        if step.listed and not any(map(catalogue.needed, cells)):
+            catalogue.require(cells[0])
+
+
+def _numbers(given: Any) -> list[str]:
+    numbers: list[str] = []
+    for item in as_list(given):
+        span = re.fullmatch(r"(\d{1,4})-(\d{1,4})", item)
+        numbers += map(str, range(int(span[1]), int(span[2]) + 1)) if span else [item]
+    return numbers
+
+
+def _exhibit(
+    given: Mapping[str, Any], values: dict[str, Value], number: str, catalogue: Catalogue
+) -> Exhibit:
+    vocabulary = catalogue.vocabulary
+    kind = one_of("kind", given["kind"], DIMENSIONS)
+    own = DIMENSIONS[kind]
+    for key in {"rows", "columns", "x", "series"}.difference(own).intersection(given):
+        raise InputError(f"an exhibit of kind {kind} has '{own[0]}' and '{own[1]}', not '{key}'")
+    if own[0] not in given:
+        raise InputError(f"an exhibit of kind {kind} needs '{own[0]}'")
+    words = {axis: vocabulary.text(axis, value) for axis, value in values.items()}
+    if "metric" in words:
+        words["metric"] = words["metric"][0].lower() + words["metric"][1:]
+    words["number"] = number
+
+    def fill(key: str) -> str:
+        def word(match: re.Match[str]) -> str:
+            if match[1] not in words:
+                raise unknown(f"placeholder in the {key}", match[1], words)
+            return words[match[1]]
+
+        return re.sub(r"\{([a-z_]+)\}", word, given.get(key, "")) if values else given.get(key, "")
+
+    name = slug(fill("id") or fill("original"))
+    if not name:
+        raise InputError("an exhibit needs an id or an original")
+    rows = _dimension(given[own[0]], catalogue, alone=False)
+    columns = _dimension(given.get(own[1], [{"label": ""}]), catalogue, alone=kind != "heatmap")
+    if (count := len(rows.steps) * len(columns.steps)) > MOST_CASES:
+        raise InputError(f"the exhibit has {count:,} cells, and the most is {MOST_CASES:,}")
+    options = dict(given)
+    if "scale" in given:
+        options["scale"] = one_of("scale", given["scale"], ("log", "linear"))
+    base = refine(Quantity(), given, vocabulary).at(values)
+
+    def cell(row: Step, column: Step) -> Quantity:
+        quantity = base
+        for step in (row, column):
+            quantity = refine(quantity.at(step.values), step.keys, vocabulary)
+        return quantity
+
+    cells = [[cell(row, column) for column in columns.steps] for row in rows.steps]
+    caption = fill("caption")
+    caption = (
+        caption[:1].upper() + caption[1:] if given["caption"].startswith("{metric}") else caption
+    )
+    return Exhibit(name, kind, caption, fill("original"), rows, columns, cells, options)
+
+
+def _dimension(given: Any, catalogue: Catalogue, alone: bool) -> Dimension:
+    """From an axis, `{axis: values, ...}`, or a list of labelled quantities."""
+    if isinstance(given, list):
+        return Dimension("", [Step(item["label"], keys=item) for item in given])
+    text = catalogue.vocabulary.text
+    if isinstance(given, dict) and len(given) > 1:
+        steps = [
+            Step(", ".join(text(axis, value, True) for axis, value in values.items()), values)
+            for values in catalogue.combinations(given)
+        ]
+        return Dimension("", steps)
+    axis, values = catalogue.steps(given)
+    listed = not isinstance(given, str)
+    steps = [Step(text(axis, value, alone), {axis: value}, listed=listed) for value in values]
+    return Dimension(catalogue.vocabulary.label(axis), steps, axis)

@@ -1,0 +1,130 @@
+"""A study's `kernels`: each file, with each combination of its swept values, is a variant."""
+
+import itertools
+import math
+import os
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from cipherbench.base.document import Document, Key, as_list, is_word
+from cipherbench.base.errors import InputError
+from cipherbench.base.files import digest
+from cipherbench.base.units import geometric_steps, parse_count
+from cipherbench.model.variants import Recipe, Variant, Variants, read_variant, variant_name
+
+MOST_BUILDS = 1000
+#: nvcc hands its arguments to a shell, so a flag may hold nothing that a shell acts on.
+_PLAIN_FLAG = re.compile(r"[\w=,.:/+%-]+", re.ASCII)
+_HEADER_FLAG = re.compile(r"(^|[=,])(-I|-iquote|-include|-imacros|--include-path|--pre-include)")
+
+
+def own_variants(document: Document, folder: Path, others: Variants) -> dict[str, Variant]:
+    variants: dict[str, Variant] = {}
+    taken = {name.lower() for name in others}
+    for index, given in enumerate(as_list(document.data.get("kernels", []))):
+        fields = {"file": given} if isinstance(given, str) else given
+        builds = list(_Kernel(document, ("kernels", index), fields, folder).builds())
+        if (name := builds[0].name.partition("+")[0]).lower() in taken:
+            message = f"a variant is already named '{name}'; give this kernel another `name`"
+            raise document.error(("kernels", index), message)
+        taken.add(name.lower())
+        variants |= {build.name: build for build in builds}
+    return variants
+
+
+class _Kernel:
+    def __init__(
+        self, document: Document, place: tuple[Key, ...], fields: dict[str, Any], folder: Path
+    ) -> None:
+        self._document = document
+        self._place = place
+        self._fields = fields
+        self._folder = folder
+
+    def builds(self) -> Iterator[Variant]:
+        include = self._each("include", self._find_folder)
+        (plain,) = self._each("file", lambda name: read_variant(self._path(name), include))
+        (kernel,) = self._each("name", variant_name) or [plain.name]
+        flags = [flag for words in self._each("flags", _flags) for flag in words]
+        settings = self._settings(plain.device)
+        source = plain.source
+        assert source is not None
+        for values in itertools.product(*(values for values, _ in settings.values())):
+            define = dict(zip(settings, values, strict=True))
+            named = [f"+{key}={value}" for key, value in define.items() if settings[key][1]]
+            cap = define.pop("registers", "auto")
+            own = flags if cap == "auto" else [*flags, f"--maxrregcount={cap}"]
+            yield replace(
+                plain,
+                name=kernel + "".join(named),
+                sources=digest([source.digest, own, define]),
+                kept=f"kernels/{kernel}/{source.digest}",
+                recipe=Recipe(kernel, plain.name, source.file, source.include, own, define),
+            )
+
+    def _settings(self, device: str) -> dict[str, tuple[list[str], bool]]:
+        """The values of each, and whether they are swept. In the order of their names, so that
+        reordering a study keeps its results."""
+        settings = {}
+        for name, given in sorted(self._fields.get("define", {}).items()):
+            with self._document.at(*self._place, "define", name):
+                if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII) or name == "registers":
+                    raise InputError(f"'{name}' cannot name a macro")
+                settings[name] = _values(given, _macro_value), not isinstance(given, str)
+        if (given := self._fields.get("registers")) is not None:
+            with self._document.at(*self._place, "registers"):
+                if device != "gpu":
+                    raise InputError("only a .cu file has a register cap")
+                settings["registers"] = _values(given, _register_cap), not isinstance(given, str)
+        if (count := math.prod(len(values) for values, _ in settings.values())) > MOST_BUILDS:
+            message = f"the kernel has {count:,} builds, and the most is {MOST_BUILDS:,}"
+            raise self._document.error(self._place, message)
+        return settings
+
+    def _each(self, key: str, parse: Callable[[str], Any]) -> list[Any]:
+        with self._document.at(*self._place, key):
+            return [parse(text) for text in as_list(self._fields.get(key, []))]
+
+    def _path(self, name: str) -> Path:
+        if not name.strip() or "\0" in name:
+            raise InputError("a path is needed here")
+        return self._folder / os.path.expanduser(name.strip())
+
+    def _find_folder(self, name: str) -> Path:
+        if not os.path.isdir(path := self._path(name)):
+            raise InputError(f"there is no folder {path}")
+        return path
+
+
+def _values(given: Any, parse: Callable[[str], str]) -> list[str]:
+    if isinstance(given, dict):
+        first, last = parse_count(given["from"]), parse_count(given["to"])
+        given = list(map(str, geometric_steps(first, last, given.get("times", "2"))))
+    return list(dict.fromkeys(map(parse, as_list(given))))
+
+
+def _macro_value(text: str) -> str:
+    if not text.isprintable() or text.strip().endswith("\\"):
+        raise InputError(f"{text!r} must be one line")
+    return text.strip()
+
+
+def _register_cap(text: str) -> str:
+    return "auto" if is_word(text, "auto") else str(parse_count(text, 16, 255))
+
+
+def _flags(text: str) -> list[str]:
+    for flag in (flags := text.split()):
+        if _HEADER_FLAG.search(flag):
+            raise InputError(
+                f"'{flag}' would use headers that are not kept; list `include` folders"
+            )
+        if not _PLAIN_FLAG.fullmatch(flag):
+            raise InputError(
+                f"the flag '{flag}' may have only letters, digits and =,.:/+%-_; "
+                "a macro under `define` may have any value"
+            )
+    return flags

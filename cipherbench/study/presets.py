@@ -1,0 +1,64 @@
+"""How much of a study runs, and how each case is sampled."""
+
+import functools
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from cipherbench.base import paths
+from cipherbench.base.document import read_document
+from cipherbench.base.errors import InputError
+from cipherbench.base.units import parse_count, parse_number
+from cipherbench.model.cases import Case
+
+#: From the thinnest.
+PRESETS = ("quick", "standard", "full")
+
+
+@dataclass(frozen=True)
+class Protocol:
+    """config/presets.yaml explains each field."""
+
+    rounds: int
+    samples: int
+    loaded_samples: int
+    budget_s: float
+    loaded_budget_s: float
+    limit_s: float
+    pause_s: float
+    timeout_s: float = 0
+
+    def rounds_for(self, case: Case) -> int:
+        return min(self.rounds, self.loaded_samples if case.paced else self.samples)
+
+    def sampling(self, case: Case, round_number: int) -> dict[str, float]:
+        """What the harness is told. The samples are dealt out over the rounds."""
+        total = self.loaded_samples if case.paced else self.samples
+        return {
+            "samples": len(range(round_number - 1, total, self.rounds)),
+            "budget_s": self.loaded_budget_s if case.paced else self.budget_s,
+            "limit_s": self.limit_s,
+            "pause_s": self.pause_s if case.paced else 0,
+        }
+
+
+def _parse(fields: Mapping[str, str]) -> dict[str, Any]:
+    parsed = {
+        key: parse_number(text) if key.endswith("_s") else parse_count(text, most=10**6)
+        for key, text in fields.items()
+    }
+    for key, value in parsed.items():
+        if value < 0:
+            raise InputError(f"{key} must not be negative")
+    return parsed
+
+
+@functools.cache
+def _preset(name: str) -> Protocol:
+    return Protocol(**_parse(read_document(paths.CONFIG / "presets.yaml").data[name]))
+
+
+def protocol_for(preset: str, overrides: Mapping[str, Any]) -> Protocol:
+    """The preset's protocol, with a study's `protocol` on top."""
+    common = {key: value for key, value in overrides.items() if key not in PRESETS}
+    return replace(_preset(preset), **_parse(common | overrides.get(preset, {})))

@@ -1,0 +1,135 @@
+"""The one kind of quantity that exhibits and claims are made of."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from cipherbench.base.errors import InputError, one_of
+from cipherbench.base.units import parse_size
+from cipherbench.model.axes import AXES, LAUNCH_SHAPE, WITHOUT_DEFAULT, Axes, Value
+from cipherbench.model.cases import Case
+from cipherbench.model.metrics import RATE_UNITS, TIME_UNITS
+from cipherbench.study.vocabulary import QUANTITY_AXES, Vocabulary
+
+#: How a ratio is shown: as it is, as the gain of `where` over `over`, as a share, or as a change.
+SHOWS = ("ratio", "speedup", "percent", "rise", "saving")
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The fastest, or slowest, among an axis's values; None means all that are planned."""
+
+    axis: str
+    values: tuple[Value, ...] | None
+    best: bool
+
+
+@dataclass(frozen=True)
+class Side:
+    """A metric and statistic where some axes have some values."""
+
+    metric: str = "time"
+    statistic: str = "median"
+    round: int | None = None
+    where: Axes = field(default_factory=dict)
+    choice: Choice | None = None
+    #: Not measured at this size, but read off a line through the sizes up to that one.
+    forecast_from: int | None = None
+    #: The study's baseline variant, at its best, in place of the one in `where`.
+    baseline: bool = False
+
+    @property
+    def names_a_case(self) -> bool:
+        """Not if it leaves to a choice one of the axes that have no default."""
+        return self.choice is None or self.choice.axis not in (*WITHOUT_DEFAULT, "implementation")
+
+    def at(self, values: Axes) -> "Side":
+        own: dict[str, Any] = {key: values[key] for key in QUANTITY_AXES if key in values}
+        where = {key: value for key, value in values.items() if key not in own}
+        settled = self.choice is not None and self.choice.axis in where
+        choice = None if settled else self.choice
+        return replace(self, where={**self.where, **where}, choice=choice, **own)
+
+
+@dataclass(frozen=True)
+class Over:
+    """What the other side of a ratio changes."""
+
+    values: Axes = field(default_factory=dict)
+    choice: Choice | None = None
+    baseline: bool = False
+
+
+@dataclass(frozen=True)
+class Quantity:
+    side: Side = field(default_factory=Side)
+    over: Over | None = None
+    show: str = "ratio"
+    unit: str | None = None
+
+    def at(self, values: Axes) -> "Quantity":
+        return replace(self, side=self.side.at(values))
+
+    @property
+    def other(self) -> Side | None:
+        if self.over is None:
+            return None
+        side = self.side.at(self.over.values)
+        if self.over.baseline:
+            return replace(side, baseline=True, choice=None)
+        return replace(side, choice=self.over.choice or side.choice)
+
+    @property
+    def sides(self) -> list[Side]:
+        return [side for side in (self.side, self.other) if side is not None]
+
+
+def speed_of(cases: Sequence[Case]) -> Side:
+    """How these cases are best compared. Throughput counts every concurrent message and pass, which
+    time does not; and the median does not see load."""
+    metric = "time" if cases[0].algorithm.probe else "throughput"
+    return Side(metric, "mean" if any(case.paced for case in cases) else "median")
+
+
+def refine(quantity: Quantity, given: Mapping[str, Any], vocabulary: Vocabulary) -> Quantity:
+    """The quantity with the keys of `given` laid over it; other keys are left to the caller."""
+    own = {key: given[key] for key in QUANTITY_AXES if key in given}
+    side = quantity.side.at(vocabulary.axes(own | given.get("where", {})))
+    side = replace(side, choice=_choice(given, vocabulary) or side.choice)
+    if "forecast_from" in given:
+        side = replace(side, forecast_from=parse_size(given["forecast_from"]))
+    refined = replace(quantity, side=side)
+    if "over" in given:
+        refined = replace(refined, over=_over(given["over"], vocabulary))
+    if "show" in given:
+        refined = replace(refined, show=one_of("way to show a ratio", given["show"], SHOWS))
+    if "unit" in given:
+        refined = replace(refined, unit=one_of("unit", given["unit"], TIME_UNITS | RATE_UNITS))
+    return refined
+
+
+def _choice(given: Mapping[str, Any], vocabulary: Vocabulary) -> Choice | None:
+    for key, best in [("best_of", True), ("worst_of", False)]:
+        if key in given:
+            axis, values = steps_of(given[key], vocabulary, LAUNCH_SHAPE)
+            return Choice(axis, None if values is None else tuple(values), best)
+    return None
+
+
+def _over(given: str | Mapping[str, Any], vocabulary: Vocabulary) -> Over:
+    if isinstance(given, str):
+        return Over(baseline=True)
+    values = {key: text for key, text in given.items() if key not in ("best_of", "worst_of")}
+    return Over(vocabulary.axes(values), _choice(given, vocabulary))
+
+
+def steps_of(
+    given: str | Mapping[str, Any], vocabulary: Vocabulary, *also: str
+) -> tuple[str, list[Value] | None]:
+    """An axis by name, meaning all its planned values, or `{axis: values}`."""
+    if isinstance(given, str):
+        return one_of("axis", given, [*AXES, "implementation", *also]), None
+    if len(given) != 1:
+        raise InputError("name one axis here")
+    ((axis, values),) = given.items()
+    return axis, vocabulary.values(axis, values)

@@ -1,0 +1,89 @@
+"""From a study's sweeps to its cases."""
+
+import itertools
+import math
+import os
+from pathlib import Path
+from typing import Any
+
+from cipherbench.base.document import Document, Key, as_list, is_word
+from cipherbench.base.errors import InputError
+from cipherbench.model.axes import Value
+from cipherbench.model.cases import MOST_CASES, Case
+from cipherbench.study.presets import PRESETS
+from cipherbench.study.vocabulary import Vocabulary
+
+
+class Sweeps:
+    def __init__(self, document: Document, vocabulary: Vocabulary, folder: Path) -> None:
+        self._document = document
+        self._vocabulary = vocabulary
+        self._folder = folder
+        #: The user's own input files, by the names that cases know them by.
+        self.inputs: dict[str, Path] = {}
+
+    def cases(self) -> dict[str, list[Case]]:
+        """By preset. Every value is read and counted before any case is made."""
+        sweeps = self._document.data["sweeps"]
+        lists = {
+            preset: [self._lists(index, sweep, preset) for index, sweep in enumerate(sweeps)]
+            for preset in reversed(PRESETS)
+        }
+        for each in lists.values():
+            counts = [math.prod(map(len, axes.values())) if axes else 0 for axes in each]
+            if sum(counts) > MOST_CASES:
+                message = f"the sweeps have {sum(counts):,} cases, and the most is {MOST_CASES:,}"
+                raise self._document.error(("sweeps", counts.index(max(counts))), message)
+        cases: dict[str, list[Case]] = {}
+        for preset, each in lists.items():
+            same = [cases[larger] for larger in cases if lists[larger] == each]
+            cases[preset] = same[0] if same else self._product(each)
+        return cases
+
+    def _product(self, lists: list[dict[str, list[Value]]]) -> list[Case]:
+        cases: dict[Case, None] = {}
+        for index, axes in enumerate(lists):
+            with self._document.at("sweeps", index):
+                for values in itertools.product(*axes.values()) if axes else []:
+                    cases[self._case(dict(zip(axes, values, strict=True)))] = None
+        return list(cases)
+
+    def _lists(self, index: int, sweep: dict[str, Any], preset: str) -> dict[str, list[Value]]:
+        """Each preset thins what the next larger one left; `none` leaves the sweep out."""
+        layers: list[tuple[tuple[Key, ...], Any]] = [((), sweep)]
+        thinner = [name for name in PRESETS[PRESETS.index(preset) : -1] if name in sweep]
+        layers += [((name,), sweep[name]) for name in reversed(thinner)]
+        lists: dict[str, list[Value]] = {}
+        for place, layer in layers:
+            if is_word(layer, "none"):
+                return {}
+            for axis, given in layer.items():
+                if axis in PRESETS:
+                    continue
+                with self._document.at("sweeps", index, *place, axis):
+                    lists[axis] = self._vocabulary.values(axis, given)
+                    for name in as_list(given) if axis == "input" else []:
+                        self._find_input(name)
+        with self._document.at("sweeps", index):
+            for one, other in [("size", "input"), ("grid", "threads_per_block")]:
+                if any(lists.get(one, [])) and any(lists.get(other, [])):
+                    raise InputError(f"give {one} or {other}, not both; two sweeps can give each")
+            if not lists:
+                raise InputError("the sweep is empty")
+        if any(lists.get("cpu_load", [])) or any(lists.get("gpu_load", [])):
+            lists.setdefault("pacing", ["paced"])  # so that a load of 0 is a fair control
+        return lists
+
+    def _find_input(self, name: str) -> None:
+        path = (self._folder / os.path.expanduser(name.strip())).absolute()
+        if not os.path.isfile(path) or not os.access(path, os.R_OK):
+            raise InputError(f"there is no readable file {path}")
+        if path.stat().st_size == 0:
+            raise InputError(f"{path} is empty")
+        if not self.inputs.setdefault(path.name, path).samefile(path):
+            raise InputError(f"two input files are both named {path.name}; rename one")
+
+    def _case(self, asked: dict[str, Value]) -> Case:
+        if name := asked.get("input"):
+            asked["size"] = self.inputs[str(name)].stat().st_size
+        return self._vocabulary.case(asked)

@@ -1,0 +1,1 @@
+"""One run: its request, the Snakemake process that carries it out, and its progress."""

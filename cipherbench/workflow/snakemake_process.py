@@ -1,0 +1,94 @@
+"""Snakemake as a child of the command line: starting it, stopping it, and saying why it stopped."""
+
+import contextlib
+import os
+import shutil
+import signal
+import subprocess
+from collections.abc import Mapping, Sequence
+from typing import Self
+
+from cipherbench.base import paths
+from cipherbench.base.errors import InputError
+from cipherbench.base.host import die_with_parent
+from cipherbench.base.terminal import console
+from cipherbench.workflow.job_frame import DISK_FULL, ToolError
+from cipherbench.workflow.run import RUN_VARIABLE, Run
+
+_LOG_LINES = 40
+_USAGE_STATUS = 2
+#: A job that meets a full disk frees a little on its way out.
+_FULL_BELOW_BYTES = 1 << 20
+
+
+class Snakemake:
+    """Makes its targets one after another, each in a process that reads the Snakefile anew."""
+
+    def __init__(
+        self,
+        run: Run,
+        targets: Sequence[str],
+        arguments: Sequence[str],
+        environment: Mapping[str, str] | None = None,
+    ) -> None:
+        self.run = run
+        self._targets = list(targets)
+        self._arguments = ["--snakefile", paths.TREE / "Snakefile", *arguments]
+        self._environment = paths.module_environment() | {RUN_VARIABLE: str(run.work)}
+        self._environment |= environment or {}
+        self._remote = any(word.startswith(("--executor", "--slurm")) for word in arguments)
+        self._process = self._start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        if self._process.poll() is None:
+            # Given SIGTERM, Snakemake waits for its jobs, and only the local ones get it too.
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(self._process.pid, signal.SIGKILL if self._remote else signal.SIGTERM)
+            self._process.wait()
+
+    def poll(self) -> int | None:
+        if self._process.poll() == 0 and self._targets:
+            self._process = self._start()
+        return self._process.returncode
+
+    def wait(self, seconds: float) -> None:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._process.wait(seconds)
+
+    def log(self) -> list[str]:
+        return self.run.log_file.read_text(errors="replace").splitlines()
+
+    def error(self) -> InputError | ToolError | None:
+        """Once it has ended. Where no job left a reason, this prints the end of the log."""
+        run = self.run
+        if run.refusal_file.is_file():
+            return InputError(run.refusal_file.read_text("utf-8"))
+        if self._process.returncode == 0:
+            return None
+        if run.failure_file.is_file():
+            return ToolError(run.failure_file.read_text("utf-8"))
+        if shutil.disk_usage(run.work).free < _FULL_BELOW_BYTES:
+            return ToolError(DISK_FULL)
+        lines = self.log()
+        if self._process.returncode == _USAGE_STATUS:
+            return InputError("\n".join(lines[-1:]))
+        console(stderr=True).print("\n".join(lines[-_LOG_LINES:]))
+        kept = f"the samples so far are kept, and the log is {run.log_file}"
+        return ToolError(f"the workflow stopped; {kept}")
+
+    def _start(self) -> subprocess.Popen[bytes]:
+        module = "snakemake" if self._remote else "cipherbench.workflow.local_snakemake"
+        with self.run.log_file.open("ab") as output:
+            return subprocess.Popen(
+                paths.module_command(module, self._targets.pop(0), *self._arguments),
+                cwd=self.run.snakemake_folder,
+                env=self._environment,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                process_group=0,
+                preexec_fn=die_with_parent,
+            )

@@ -1,0 +1,1 @@
+"""Compiling the harness, the load program, and a module for each variant."""

@@ -1,0 +1,1 @@
+"""`cipherbench check`: known answers and edge cases."""

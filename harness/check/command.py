@@ -1,0 +1,126 @@
+"""`cipherbench check`: known answers through the real kernels of every variant that runs here."""
+
+import json
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from cipherbench.base.errors import EXIT_FAILED, InputError
+from cipherbench.base.host import machine_lock
+from cipherbench.base.terminal import print_table
+from cipherbench.model.cases import make_case
+from cipherbench.model.variants import Variant, Variants
+from cipherbench.workflow.job_frame import plain_errors
+from harness.check.known_answers import KnownAnswer, read_known_answers
+from harness.check.own_kernels import harness_with, variants_to_check
+from harness.check.setups import Setup, layouts
+from harness.check.trials import JOB_KEYS, seeded_trials, worked_examples
+from harness.measure.worker import Answer, Worker, case_fields
+
+_TIMEOUT_S = 120
+#: A variant that has failed this often is broken; more of the same would only take time.
+_MOST_FAILURES = 10
+_WORDS = {"ok": "passed", "failed": "failed", "skipped": "skipped"}
+
+
+class Checker:
+    def __init__(self, worker: Worker, variants: Variants) -> None:
+        self._worker = worker
+        self._variants = variants
+        self._gpu = worker.describe()["gpu"]
+        self.counts: dict[str, Counter[str]] = defaultdict(Counter)
+        self.skips: Counter[str] = Counter()
+        self.failures: list[str] = []
+
+    def known_answers(self, answers: Iterable[KnownAnswer]) -> None:
+        for answer in answers:
+            able = [v for v in self._variants.values() if answer.algorithm in v.algorithms]
+            if answer.unusable or not able:
+                self.skips[answer.unusable or f"no variant computes {answer.algorithm}"] += 1
+                continue
+            given = answer.job_fields()
+            for variant in able:
+                common: Setup = {"variant": variant.name, "algorithm": answer.algorithm}
+                common |= {"direction": answer.direction, "size": len(answer.message)}
+                cases = [make_case(common | layout, self._variants) for layout in layouts(variant)]
+                place = f"{answer.place} ({answer.algorithm}, {answer.direction})"
+                self._try(variant, place, [case_fields(case, 0) | given for case in cases])
+
+    def seeded(self) -> None:
+        for variant in self._variants.values():
+            for seed, axes in enumerate(
+                seeded_trials(variant, self._gpu.get("multiprocessors", 1))
+            ):
+                case = make_case(axes, self._variants)
+                place = case.describe(axis for axis in case.chosen() if axis != "variant")
+                given = {key: axes[key] for key in JOB_KEYS if key in axes}
+                self._try(variant, place, [case_fields(case, seed) | given])
+
+    def _try(self, variant: Variant, place: str, jobs: Sequence[Answer]) -> None:
+        """One check, which passes if all its jobs do."""
+        counts = self.counts[variant.name]
+        answer: Answer = {"status": "skipped"}
+        if variant.device == "gpu" and "unavailable" in self._gpu:
+            answer["reason"] = self._gpu["unavailable"]
+        elif counts["failed"] >= _MOST_FAILURES:
+            answer["reason"] = f"{variant.name} has already failed {_MOST_FAILURES} checks"
+        else:
+            for fields in jobs:
+                if (answer := self._worker.ask("verify", fields, _TIMEOUT_S))["status"] != "ok":
+                    break
+        counts[_WORDS[answer["status"]]] += 1
+        if answer["status"] == "failed":
+            self.failures.append(f"{variant.name}: {place}: {answer['reason']}")
+        elif answer["status"] == "skipped":
+            self.skips[answer["reason"]] += 1
+
+    def totals(self) -> dict[str, int]:
+        passed = sum(counts["passed"] for counts in self.counts.values())
+        return {"passed": passed, "failed": len(self.failures), "skipped": self.skips.total()}
+
+    def print_json(self) -> None:
+        ran = [name for name, counts in self.counts.items() if counts["passed"] + counts["failed"]]
+        details = {"by_variant": self.counts, "skips": self.skips, "failures": self.failures}
+        print(json.dumps(self.totals() | {"variants": ran} | details, indent=2))
+
+    def print_text(self) -> None:
+        words = list(_WORDS.values())
+        rows = ([name, *(counts[word] for word in words)] for name, counts in self.counts.items())
+        print_table(["Variant", *map(str.capitalize, words)], rows)
+        for reason, count in self.skips.items():
+            print(f"Skipped ({count}): {reason}")
+        for failure in self.failures:
+            print(f"Failed: {failure}")
+        print(", ".join(f"{count} {word}" for word, count in self.totals().items()))
+
+
+def _expand(names: Iterable[str]) -> list[Path]:
+    files: list[Path] = []
+    for path in map(Path, names):
+        inside = sorted(file for file in path.rglob("*") if file.suffix.lower() in (".rsp", ".txt"))
+        if path.is_dir() and not inside:
+            raise InputError(f"there are no .rsp or .txt files in {path}")
+        files += inside or [path]
+    return files
+
+
+def check(files: list[str], only: list[str], device: int, as_json: bool) -> int:
+    variants, files = variants_to_check(files, only)
+    answers = [answer for path in _expand(files) for answer in read_known_answers(path)]
+    with machine_lock(measuring=False), Worker(harness_with(variants.values()), device) as worker:
+        checker = Checker(worker, variants)
+        computed = {name for variant in variants.values() for name in variant.algorithms}
+        checker.known_answers(answers or [a for a in worked_examples() if a.algorithm in computed])
+        if not files:
+            checker.seeded()
+    if as_json:
+        checker.print_json()
+    else:
+        checker.print_text()
+    return EXIT_FAILED if checker.failures else 0
+
+
+if __name__ == "__main__":
+    with plain_errors():
+        sys.exit(check(**json.loads(sys.argv[1])))

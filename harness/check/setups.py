@@ -1,0 +1,76 @@
+"""The ways of running a variant that `check` tries: layouts, shapes, threads and transfers."""
+
+import math
+
+from cipherbench.model.algorithms import Algorithm
+from cipherbench.model.axes import Value
+from cipherbench.model.variants import Variant
+
+Setup = dict[str, Value]
+
+_OWN: dict[str, list[Setup]] = {
+    "threads": [{"threads": 3}, {"threads": 5, "threading": "pthreads"}],
+    "grid": [{"grid": "2x512"}, {"grid": "3x96"}, {"grid": "25x40"}, {"grid": "1x1"}],
+    "threads_per_block": [{"threads_per_block": 1024}],
+    "granularity": [{"granularity": 7}, {"granularity": 2, "grid": "3x64"}],
+    "key_passing": [{"key_passing": "copy"}, {"key_passing": "copy", "transfer": "streams"}],
+}
+_GPU: list[Setup] = [
+    {"transfer": "blocking"},
+    {"transfer": "blocking", "host_memory": "pinned", "chunk": 4112},
+    {"transfer": "blocking", "allocation": "per-call", "chunk": 16384},
+    {"transfer": "streams", "streams": 3, "chunk": 2064},
+    {"transfer": "streams", "host_memory": "pinned"},
+    {"transfer": "streams", "concurrent": 3, "waiting": "block"},
+    {"transfer": "zero-copy"},
+    {"transfer": "zero-copy", "chunk": 4112, "waiting": "block"},
+]
+_FOR_MODE: dict[str, list[Setup]] = {
+    "ctr": [
+        {"transfer": "keystream"},
+        {"transfer": "keystream", "host_memory": "pinned", "chunk": 2064},
+        {"transfer": "keystream", "host_memory": "pinned", "concurrent": 4, "waiting": "block"},
+    ],
+    "copy": [{"transfer": "two-way"}, {"transfer": "two-way", "chunk": 4112}],
+}
+_FILES: dict[str, list[Setup]] = {
+    "cpu": [{"io": "file", "chunk": 4096}],
+    "gpu": [{"io": "file", "chunk": 4096}, {"io": "file", "transfer": "streams", "chunk": 2064}],
+}
+_ANY: list[Setup] = [{"chunk": 4112, "passes": 2}, {"buffer": 4096}]
+_CUTS = {"chunk", "buffer", "threads"}
+
+
+def layouts(variant: Variant) -> list[Setup]:
+    """The settings that choose other code, as a smaller GPU or an older processor would."""
+    caps = {"shared_memory": (128 << 10, 96 << 10, 64 << 10, 32 << 10), "vector_bits": (256, 128)}
+    capped: list[Setup] = [{axis: cap} for axis in variant.axes for cap in caps.get(axis, ())]
+    return [{}, *capped]
+
+
+def cuts(setup: Setup) -> bool:
+    """Whether the variant is given the message in parts."""
+    return bool(setup.keys() & _CUTS)
+
+
+def whole_message_setups(variant: Variant) -> list[Setup]:
+    return [setup for setup in _GPU if variant.device == "gpu" and not cuts(setup)]
+
+
+def setups(variant: Variant, algorithm: Algorithm, unit: int = 16) -> list[Setup]:
+    """For a message that can be cut at aligned multiples of `unit`."""
+    found = [setup for axis in variant.axes for setup in _OWN.get(axis, [])] + _ANY
+    if variant.cell_bytes == 1 and not algorithm.digest_bytes:
+        found += _FILES[variant.device]
+    if variant.device == "gpu":
+        found += _GPU + _FOR_MODE.get(algorithm.mode, [])
+        shared = algorithm.digest_bytes or (algorithm.is_cipher and algorithm.mode != "gcm")
+        if shared and variant.cell_bytes == 1:
+            found.append({"transfer": "split", "threads": 3})
+    return [_in_steps(setup, math.lcm(unit, 16)) for setup in found]
+
+
+def _in_steps(setup: Setup, step: int) -> Setup:
+    """With its chunk or buffer rounded up."""
+    sizes = {axis: int(setup[axis] or 0) for axis in ("chunk", "buffer") if axis in setup}
+    return setup | {axis: math.ceil(size / step) * step for axis, size in sizes.items()}

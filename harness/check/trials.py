@@ -1,0 +1,158 @@
+"""What `check` tries with no files: the standards' worked examples, and seeded edge cases."""
+
+import random
+from collections.abc import Iterator
+
+from cipherbench.base import paths
+from cipherbench.base.document import read_document
+from cipherbench.model.algorithms import ALGORITHMS, Algorithm
+from cipherbench.model.variants import Variant
+from harness.check.known_answers import KnownAnswer
+from harness.check.setups import Setup, cuts, layouts, setups, whole_message_setups
+
+#: What a trial may tell the harness beside its axes.
+JOB_KEYS = ("key", "forged")
+
+#: Around a block, a warp, a team of 256 threads and a block of 1024.
+_BLOCK_COUNTS = (1, 2, 31, 33, 255, 257, 1025)
+#: More than the threads that one multiprocessor holds.
+_BLOCKS_FOR_A_MULTIPROCESSOR = 2_273
+#: Enough that the CPU is left some of a split message.
+_SPLIT_BLOCKS = 70_000
+#: Counters that soon carry out of 8, 16, 32, 64, 96 and all 128 bits.
+_CARRY_BITS = (8, 16, 32, 64, 96, 128)
+#: Under the zero key of each length, GCM hashes these to a counter whose last 32 bits wrap, to the
+#: zero block, at block 300 of the message.
+WRAPPING_IVS = {
+    16: "9fa4a4e73e0e4ee54690023f183a23b4",
+    24: "2964f328e23601052c0326d956698bf1",
+    32: "106751b8ecab5d9d8cf6587e6a99d35e",
+}
+
+
+def worked_examples() -> list[KnownAnswer]:
+    answers = []
+    for item in read_document(paths.CONFIG / "worked-examples.yaml").data:
+        key, iv, plain, secret, associated, tag = (
+            bytes.fromhex(item.get(name, ""))
+            for name in ("key", "iv", "plaintext", "ciphertext", "associated", "tag")
+        )
+        source, name = item["source"], item["algorithm"]
+        if "digest" in item:
+            message, digest = item["text"].encode(), bytes.fromhex(item["digest"])
+            answers.append(KnownAnswer(source, name, message=message, expected=digest))
+            continue
+        answers += [
+            KnownAnswer(source, name, "encrypt", key, iv, plain, secret, associated, tag),
+            KnownAnswer(source, name, "decrypt", key, iv, secret, plain, associated, tag),
+        ]
+    return answers
+
+
+def seeded_trials(variant: Variant, multiprocessors: int = 1) -> Iterator[Setup]:
+    generator = random.Random(variant.name)
+    many = 5_003 if variant.device == "cpu" else multiprocessors * _BLOCKS_FOR_A_MULTIPROCESSOR
+    for name in variant.algorithms:
+        for trial in _Trials(variant, ALGORITHMS[name], generator, many).all():
+            yield {"variant": variant.name, "algorithm": name, "direction": "both", **trial}
+
+
+class _Trials:
+    def __init__(
+        self, variant: Variant, algorithm: Algorithm, generator: random.Random, many: int
+    ) -> None:
+        self._variant = variant
+        self._algorithm = algorithm
+        self._random = generator
+        self._many = many
+
+    def all(self) -> Iterator[Setup]:
+        if self._algorithm.digest_bytes:
+            yield from self._digests()
+            if "message_size" in self._variant.axes:
+                yield from self._batches()
+            return
+        mode = self._algorithm.mode
+        edges = {"xts": self._sectors, "gcm": self._tags}.get(mode, self._tails_and_carries)
+        lengths = [self._message(blocks) for blocks in (*_BLOCK_COUNTS, self._many)]
+        trials = [one | layout for layout in layouts(self._variant) for one in [*lengths, *edges()]]
+        for trial in [*trials, *self._each_setup(528 if mode == "xts" else 0)]:
+            serial = mode == "cbc" and (self._variant.device == "gpu" or cuts(trial))
+            yield trial | ({"direction": "decrypt"} if serial else {})
+
+    def _padding_edges(self) -> list[int]:
+        """Each side of where the padding needs another block: 55/56, 111/112, under the rate."""
+        block = self._algorithm.block_bytes
+        return [end - short for end in (block, 2 * block) for short in (17, 16, 9, 8, 2, 1, 0, -1)]
+
+    def _digests(self) -> Iterator[Setup]:
+        for size in (0, 1, 7, 8, *self._padding_edges(), self._random.randrange(150_000, 160_000)):
+            yield {"size": size}
+        for setup in whole_message_setups(self._variant):
+            yield setup | {"size": self._random.randrange(5_000)}
+
+    def _batches(self) -> Iterator[Setup]:
+        """Odd lengths also put the messages at every alignment."""
+        for each in (1, 3, *self._padding_edges(), 4096):
+            yield {"message_size": each, "size": self._random.randrange(130 * each, 140 * each)}
+        for each in (2, 100, 1000):
+            yield {"message_size": each, "size": 300 * each, "message_lengths": "varied"}
+        yield {"message_size": 16, "size": 16 * self._many}
+        yield from self._each_setup(self._random.choice([61, 200, 256]))
+
+    def _tails_and_carries(self) -> Iterator[Setup]:
+        if self._algorithm.whole_blocks:
+            return
+        for tail in range(1, 16):
+            yield {"size": 16 * self._random.randrange(3) + tail}
+        for bits in _CARRY_BITS if self._algorithm.iv_bytes else []:
+            yield self._message(5_001, bits)
+
+    def _sectors(self) -> Iterator[Setup]:
+        """Ciphertext stealing in the last sector and in all, and sector numbers that carry."""
+        for tail in (1, 8, 15):
+            yield {"size": 16 + tail}
+            yield {"size": 40 * (32 + tail), "message_size": 32 + tail}
+        for each in (16, 48, 496, 512, 528):
+            first = (2 ** self._random.choice(_CARRY_BITS) - 20).to_bytes(16, "little")
+            yield {"size": 70 * each, "message_size": each, "iv": first.hex()}
+        yield {"size": 16 * 5_000, "message_size": 16, "grid": "1x64"}
+
+    def _tags(self) -> Iterator[Setup]:
+        for iv, associated, tag in [
+            (1, 0, 4),
+            (8, 1, 8),
+            (12, 16, 12),
+            (16, 20, 13),
+            (128, 999, 15),
+        ]:
+            trial: Setup = {"associated_data": associated, "tag_size": tag}
+            trial["iv"] = self._random.randbytes(iv).hex()
+            yield trial | {"size": self._random.choice([0, 1, 15, 17, 4_999])}
+            yield trial | {"size": 100, "direction": "decrypt", "forged": True}
+        yield {"size": 0}
+        zeros = self._algorithm.key_bytes
+        yield {"size": 16 * 700 + 3, "key": "00" * zeros, "iv": WRAPPING_IVS[zeros]}
+
+    def _each_setup(self, each: int) -> Iterator[Setup]:
+        """With sectors or messages of `each` bytes, unless that is 0."""
+        for setup in setups(self._variant, self._algorithm, each or 16):
+            whole = "buffer" in setup or self._variant.device == "cpu"
+            if self._algorithm.mode == "gcm" and whole and cuts(setup):
+                continue
+            split = setup.get("transfer") == "split"
+            blocks = self._random.randrange(700, 2_500) + split * _SPLIT_BLOCKS
+            message = self._message(blocks)
+            if each:
+                message |= {"message_size": each, "size": 16 * blocks // each * each}
+            yield setup | message
+
+    def _message(self, blocks: int, bits: int = 0) -> Setup:
+        if self._algorithm.whole_blocks or self._algorithm.mode == "xts":
+            return {"size": 16 * blocks}
+        message: Setup = {"size": 16 * blocks - self._random.randrange(16)}
+        if self._algorithm.mode.startswith("ctr"):
+            bits = bits or self._random.choice(_CARRY_BITS)
+            last = self._random.getrandbits(128) | ((1 << bits) - 1)
+            message["iv"] = f"{last - self._random.randrange(min(blocks, 1 << bits)):032x}"
+        return message

@@ -1,0 +1,1 @@
+"""`cipherbench doctor`: what this machine can run."""

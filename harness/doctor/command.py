@@ -1,0 +1,83 @@
+"""`cipherbench doctor`: what this machine can run, and how to get the rest."""
+
+import json
+import shutil
+import sys
+from collections.abc import Iterator
+
+from cipherbench.base.host import machine_lock, usable_cpus, usable_memory
+from cipherbench.base.terminal import print_table
+from cipherbench.base.units import approximate_size
+from cipherbench.model.variants import find_variants
+from cipherbench.workflow.job_frame import ToolError, plain_errors
+from harness.build.toolchain import Toolchain, build, tool_output
+from harness.doctor.remedies import SET_UP, Row, counters_row, driver_row, mismatches, profiler_row
+from harness.measure.facts import WARNINGS, conditions, usable_gpu
+from harness.measure.worker import Answer, Worker
+from loadgen import nvml
+from loadgen.cpu import INSTALL_HINT
+
+_FOR_CONDITIONS = {
+    "on_battery": Row("Power", "", "Plug it in."),
+    "display": Row("Display", "", "Move the display to another GPU, or leave the desktop idle."),
+    "shared_node": Row("Node", "", "Ask SLURM for --exclusive."),
+}
+
+
+def gpu_row(gpu: Answer, explained: bool) -> Row:
+    """`explained` if a row above has the remedy."""
+    if "unavailable" not in gpu:
+        memory, shared = (
+            approximate_size(gpu[k]) for k in ("memory_bytes", "shared_memory_per_block")
+        )
+        found = f"{gpu['name']}, compute capability {gpu['compute_capability']}, {memory}"
+        return Row("GPU", f"{found}, {shared} of shared memory a block")
+    remedy = "See above." if explained else "Check nvidia-smi, CUDA_VISIBLE_DEVICES and --device."
+    return Row("GPU", gpu["unavailable"], remedy)
+
+
+def cuda_row(toolchain: Toolchain) -> Row:
+    if not toolchain.nvcc:
+        return Row("CUDA", "no nvcc: only the CPU variants are built", SET_UP)
+    targets = ", ".join(f"sm_{name}" for name in toolchain.architectures)
+    return Row("CUDA", f"{toolchain.nvcc_version}, building for {targets}")
+
+
+def examine(device: int) -> Iterator[Row]:
+    yield Row("CPU", f"{usable_cpus()} usable, with {approximate_size(usable_memory())} of memory")
+    if shutil.which("stress-ng"):
+        yield Row("stress-ng", tool_output("stress-ng", "--version").partition(" (")[0])
+    else:
+        yield Row("stress-ng", "missing: cases with cpu_load are skipped", INSTALL_HINT)
+    yield (driver := driver_row())
+    if nvml.start_error() is None:
+        yield profiler_row()
+        yield counters_row()
+    try:
+        toolchain = Toolchain.find()
+        yield Row("C++ compiler", toolchain.cxx_version)
+        yield from (cuda := [cuda_row(toolchain), *mismatches(toolchain)])
+        if not toolchain.harness.exists():
+            print("Building the harness, once, to ask it about the GPU.", file=sys.stderr)
+        with machine_lock(measuring=False), Worker(build(toolchain), device) as worker:
+            described = worker.describe()
+    except ToolError as error:
+        yield Row("Build", str(error), SET_UP)
+        return
+    yield Row("OpenSSL", described["openssl"])
+    gpu = usable_gpu(described, toolchain.architectures)
+    yield gpu_row(gpu, explained=any(row.remedy for row in [driver, *cuda]))
+    for name, holds in conditions(gpu.get("uuid")).items():
+        if holds:
+            yield _FOR_CONDITIONS[name]._replace(found=WARNINGS[name])
+    variants = find_variants().values()
+    able = [variant.name for variant in variants if variant.device == "cpu" or "name" in gpu]
+    yield Row("Will run", ", ".join(able))
+    if unable := [variant.name for variant in variants if variant.name not in able]:
+        remedy = "`cipherbench report h100` shows a recorded GPU."
+        yield Row("Will be skipped", ", ".join(unable), remedy)
+
+
+if __name__ == "__main__":
+    with plain_errors():
+        print_table(["", "Found", "What to do"], list(examine(**json.loads(sys.argv[1]))))

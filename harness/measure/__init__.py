@@ -1,0 +1,1 @@
+"""Measuring a study's cases, and recording what they were measured with."""

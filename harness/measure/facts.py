@@ -1,0 +1,135 @@
+"""What a run records of its machine."""
+
+import contextlib
+import json
+import os
+import platform
+import re
+from datetime import UTC, datetime
+from importlib import metadata
+from pathlib import Path
+
+import psutil
+
+from cipherbench import VERSION
+from cipherbench.base import paths
+from cipherbench.base.errors import InputError
+from cipherbench.base.host import on_battery, usable_cpus
+from cipherbench.store.result_set import Facts, ResultSet
+from harness.build.toolchain import Toolchain, tool_output
+from harness.measure.worker import Answer
+from loadgen import nvml
+
+_PACKAGES = ("snakemake", "numpy", "pandas", "scipy", "matplotlib", "seaborn")
+#: What squeue calls a job that has its node to itself.
+_WHOLE_NODE = ("NO", "EXCLUSIVE")
+WARNINGS = {
+    "on_battery": "The machine ran on battery power, which can lower its clocks.",
+    "display": "The GPU had a display attached, and drawing it takes some of the GPU's time.",
+    "shared_node": "The cluster node was not held exclusively, so other jobs may have run on it.",
+}
+
+
+def gather_facts(toolchain: Toolchain, described: Answer) -> Facts:
+    """Nothing here names the user, the host or a path."""
+    versions = {"cipherbench": VERSION, "python": platform.python_version()}
+    for package in _PACKAGES:
+        with contextlib.suppress(metadata.PackageNotFoundError):
+            versions[package] = metadata.version(package)
+    if found := re.search(r"\d+(\.\d+)+", tool_output("stress-ng", "--version")):
+        versions["stress-ng"] = found[0]
+    return {
+        **host_facts(described, toolchain.architectures),
+        "toolkit": {
+            "cuda": toolchain.nvcc_version,
+            "architectures": toolchain.architectures,
+            "compiler": toolchain.cxx_version,
+            "openssl": described["openssl"],
+        },
+        "flags": toolchain.flags(),
+        "commit": _commit(),
+        "versions": versions,
+    }
+
+
+def host_facts(described: Answer, architectures: list[str]) -> Facts:
+    """Those that can change within a run: a plug is pulled, or a job lands on another node."""
+    usable = usable_gpu(described, architectures)
+    gpu = {key: value for key, value in usable.items() if key != "uuid"}
+    missing = gpu.pop("unavailable", None)
+    now = conditions(usable.get("uuid"))
+    return {
+        "date": f"{datetime.now(UTC):%Y-%m-%d}",
+        "hardware": {
+            "cpu": _cpu_model(),
+            "cpus": usable_cpus(),
+            "memory_bytes": psutil.virtual_memory().total,
+            "gpu": gpu or None,
+            "no_gpu": missing,
+        },
+        "system": f"{platform.system()} {platform.machine()}",
+        "driver": nvml.driver_version(),
+        "conditions": now,
+        "warnings": [warning for name, warning in WARNINGS.items() if now[name]],
+    }
+
+
+def usable_gpu(described: Answer, architectures: list[str]) -> Answer:
+    """The harness's description; but a GPU older than all that was built can run none of it."""
+    gpu: Answer = described["gpu"]
+    capability = gpu.get("compute_capability")
+    oldest = min((int(re.sub(r"\D", "", name)) for name in architectures), default=0)
+    if capability and int(capability.replace(".", "")) < oldest:
+        built = f"the build is for sm_{oldest} and later"
+        return {
+            "unavailable": f"no GPU: {gpu['name']} has compute capability {capability}, and {built}"
+        }
+    return gpu
+
+
+def conditions(gpu_uuid: str | None) -> dict[str, bool | None]:
+    """Nothing where it cannot be known, or does not apply."""
+    return {
+        "on_battery": on_battery(),
+        "display": nvml.drives_display(gpu_uuid) if gpu_uuid else None,
+        "shared_node": _shares_node(),
+    }
+
+
+def _shares_node() -> bool | None:
+    """Asks SLURM what the job got, since a site can overrule --exclusive."""
+    if not (job := os.environ.get("SLURM_JOB_ID")):
+        return None
+    return tool_output("squeue", "--noheader", "--jobs", job, "--format", "%h") not in _WHOLE_NODE
+
+
+def refuse_another_gpu(results: ResultSet, facts: Facts) -> None:
+    before, now = (one["hardware"]["gpu"] for one in (results.machine(), facts))
+    if before and (not now or now["name"] != before["name"]):
+        raise InputError(
+            f"{results.folder} was measured on {before['name']}, and this run has "
+            f"{now['name'] if now else 'no GPU'}; choose another --machine name"
+        )
+
+
+def _cpu_model() -> str:
+    found = re.search(r"(?m)^model name\s*: (.*)$", Path("/proc/cpuinfo").read_text())
+    return " ".join(found[1].split()) if found else platform.machine()
+
+
+def _commit() -> str | None:
+    if not (paths.TREE / ".git").exists():
+        return _installed_commit()
+    git = ("git", "-C", str(paths.TREE))
+    commit = tool_output(*git, "rev-parse", "--verify", "HEAD")
+    changes = tool_output(*git, "status", "--porcelain", "--", ".", ":!reference")
+    return commit + ("-modified" if changes else "") if commit else None
+
+
+def _installed_commit() -> str | None:
+    """pip keeps it for an installation from git."""
+    with contextlib.suppress(metadata.PackageNotFoundError, ValueError, KeyError):
+        origin = metadata.distribution("cipherbench").read_text("direct_url.json")
+        if origin and paths.INSTALLED:
+            return str(json.loads(origin)["vcs_info"]["commit_id"])
+    return None

@@ -1,0 +1,29 @@
+#include "harness/native/cuda/gate.hpp"
+
+#include <cuda_runtime.h>
+
+namespace cipherbench::harness {
+namespace {
+
+/// Some tens of milliseconds. A launch that blocks (a full queue, a profiler, a variant that
+/// waits) would otherwise never let the host open the gate.
+constexpr long long patience_cycles = 50'000'000;
+
+__global__ void wait_at_gate(const volatile int* open) {
+    const long long start = clock64();
+    while (*open == 0 && clock64() - start < patience_cycles) {
+    }
+}
+
+} // namespace
+
+void Gate::close(const Stream& stream) {
+    *flag() = 0;
+    const volatile int* argument = flag();
+    void* address = static_cast<void*>(&argument);
+    check(cudaLaunchKernel(wait_at_gate, 1, 1, &address, 0, stream.get()), "closing the gate");
+}
+
+void Gate::open() { *flag() = 1; }
+
+} // namespace cipherbench::harness

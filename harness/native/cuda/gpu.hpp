@@ -1,0 +1,34 @@
+// Everything that the harness asks of CUDA. A build with no nvcc links no_gpu/ instead of gpu/.
+#pragma once
+
+#include "harness/native/transfers/path.hpp"
+
+#include <nlohmann/json_fwd.hpp>
+
+namespace cipherbench::harness {
+
+/// Chooses among the devices that CUDA shows; creates no context.
+void select_gpu(int device);
+
+/// Creates the context if there is none. Throws Declined, with the cause, if there is no GPU.
+void open_gpu();
+
+/// The model and limits of the GPU, or the cause of there being none under "unavailable".
+nlohmann::json describe_gpu();
+
+/// Each is empty where NVML does not give it.
+struct GpuState {
+    std::optional<std::uint64_t> clock_mhz;
+    std::optional<std::uint64_t> throttle_reasons;
+};
+
+GpuState read_gpu_state();
+
+/// The energy that the whole board has used, if NVML gives it.
+std::optional<std::uint64_t> read_gpu_millijoules();
+
+std::unique_ptr<Mailbox> make_gpu_mailbox();
+std::unique_ptr<Transfer> make_gpu_transfer(const TransferPlan& plan);
+std::unique_ptr<Path> make_resident_path(const PathPlan& plan);
+
+} // namespace cipherbench::harness

@@ -1,0 +1,11 @@
+// The lengths that each mode can take.
+#pragma once
+
+#include "harness/native/runner/job.hpp"
+
+namespace cipherbench::harness {
+
+/// Throws Declined, with the cause, for any other.
+void require_lengths(const Job& job, const Request& request);
+
+} // namespace cipherbench::harness

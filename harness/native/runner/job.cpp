@@ -1,0 +1,148 @@
+#include "harness/native/runner/job.hpp"
+
+#include "harness/native/runner/text.hpp"
+
+#include <nlohmann/json.hpp>
+#include <random>
+
+namespace cipherbench::harness {
+namespace {
+
+using nlohmann::json;
+
+template <class T> T named(const json& name, const std::map<std::string, T>& choices) {
+    const auto found = choices.find(name.get<std::string>());
+    if (found == choices.end()) {
+        throw std::invalid_argument("the harness does not know " + name.dump());
+    }
+    return found->second;
+}
+
+std::optional<Bytes> optional_hex(const json& job, const char* key) {
+    return job.contains(key) ? std::optional(from_hex(job.at(key))) : std::nullopt;
+}
+
+std::uint64_t count(const json& job, const char* key, std::uint64_t otherwise = 0) {
+    return job.value(key, otherwise);
+}
+
+Sampling parse_sampling(const json& sampling) {
+    return {.samples = count(sampling, "samples"),
+            .budget_s = sampling.value("budget_s", 0.0),
+            .limit_s = sampling.value("limit_s", 0.0),
+            .pause_s = sampling.value("pause_s", 0.0),
+            .cold = sampling.value("cold", false)};
+}
+
+Bytes seeded_bytes(std::uint64_t length, std::uint64_t seed) {
+    Bytes bytes(length);
+    std::ranges::generate(bytes, std::independent_bits_engine<std::mt19937_64, 8, unsigned>(seed));
+    return bytes;
+}
+
+/// Lengths from nothing to twice the given one.
+std::vector<std::uint64_t> varied_ends(const Request& request, std::uint64_t seed) {
+    std::mt19937_64 random(seed);
+    std::vector<std::uint64_t> ends;
+    std::uint64_t end = 0;
+    do {
+        end = std::min(request.bytes, end + random() % (2 * request.message_bytes + 1));
+        ends.push_back(end);
+    } while (end < request.bytes);
+    return ends;
+}
+
+} // namespace
+
+Request parse_algorithm(const json& json) {
+    Request request;
+    request.algorithm = json.at("algorithm");
+    request.mode = named<Mode>(json.at("mode"), {{"ecb", Mode::ecb},
+                                                 {"ctr", Mode::ctr},
+                                                 {"cbc", Mode::cbc},
+                                                 {"xts", Mode::xts},
+                                                 {"gcm", Mode::gcm},
+                                                 {"sha2", Mode::sha2},
+                                                 {"keccak", Mode::keccak},
+                                                 {"sha3", Mode::sha3},
+                                                 {"key-schedule", Mode::key_schedule},
+                                                 {"ctr-unmixed", Mode::ctr_unmixed},
+                                                 {"copy", Mode::copy},
+                                                 {"lookups", Mode::lookups},
+                                                 {"logic", Mode::logic}});
+    request.key = from_hex(json.at("key"));
+    if (request.mode == Mode::xts) {
+        const std::size_t half = request.key.size() / 2;
+        request.tweak_key.assign(request.key.begin() + half, request.key.end());
+        request.key.resize(half);
+    }
+    request.digest_bytes = json.at("digest_bytes");
+    request.iv = from_hex(json.at("iv"));
+    return request;
+}
+
+Job parse_job(const json& json) {
+    Job job;
+    job.variant = json.at("variant");
+    job.request = parse_algorithm(json);
+    job.request.bytes = json.at("bytes");
+    job.request.tuning = {.blocks = count(json, "blocks"),
+                          .threads_per_block = count(json, "threads_per_block"),
+                          .granularity = count(json, "granularity"),
+                          .shared_memory = count(json, "shared_memory"),
+                          .copy_key = json.value("key_passing", "") == "copy",
+                          .vector_bits = count(json, "vector_bits")};
+    job.directions = named<std::vector<Direction>>(
+        json.at("direction"), {{"encrypt", {Direction::encrypt}},
+                               {"decrypt", {Direction::decrypt}},
+                               {"both", {Direction::encrypt, Direction::decrypt}}});
+
+    job.seed = count(json, "seed");
+    job.input_file = json.value("input_file", "");
+    job.input = optional_hex(json, "message");
+    job.expected = optional_hex(json, "expected");
+    job.tag = optional_hex(json, "tag");
+    job.forged = json.value("forged", false);
+
+    Request& request = job.request;
+    request.message_bytes = count(json, "message_size");
+    if (json.value("message_lengths", "") == "varied") {
+        request.message_ends = varied_ends(request, job.seed);
+    }
+    request.tag.resize(job.tag ? job.tag->size() : count(json, "tag_size"));
+    request.associated_data = optional_hex(json, "associated")
+                                  .value_or(seeded_bytes(count(json, "associated_data"), job.seed));
+
+    job.threads = json.value("threads", 1U);
+    job.threading =
+        named<Threading>(json.value("threading", "serial"), {{"serial", Threading::serial},
+                                                             {"openmp", Threading::openmp},
+                                                             {"pthreads", Threading::pthreads}});
+    job.transfer = named<TransferKind>(json.value("transfer", "resident"),
+                                       {{"resident", TransferKind::resident},
+                                        {"blocking", TransferKind::blocking},
+                                        {"streams", TransferKind::streams},
+                                        {"keystream", TransferKind::keystream},
+                                        {"zero-copy", TransferKind::zero_copy},
+                                        {"split", TransferKind::split},
+                                        {"two-way", TransferKind::two_way}});
+    job.streams = json.value("streams", 1U);
+    job.request.lanes = std::max(job.threads, job.streams);
+    job.concurrent = json.value("concurrent", 1U);
+    job.blocking_wait = json.value("waiting", "") == "block";
+    job.pinned = json.value("host_memory", "") == "pinned";
+    job.allocate_per_call = json.value("allocation", "") == "per-call";
+    job.files = json.value("io", "") == "file";
+    job.chunk = count(json, "chunk");
+    job.buffer = count(json, "buffer");
+    job.passes = count(json, "passes", 1);
+
+    job.sampling = parse_sampling(json.value("sampling", json::object()));
+    job.spawned_ns = json.at("spawned_ns");
+    job.cpus = json.at("cpus");
+    job.host_memory = json.at("host_memory_limit");
+    job.scratch = json.at("scratch");
+    return job;
+}
+
+} // namespace cipherbench::harness

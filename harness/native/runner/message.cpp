@@ -1,0 +1,183 @@
+#include "harness/native/runner/message.hpp"
+
+#include "harness/native/runner/parallel.hpp"
+#include "harness/native/runner/text.hpp"
+
+#include <cstring>
+
+namespace cipherbench::harness {
+namespace {
+
+constexpr std::uint64_t cached_piece = 256U << 10U;
+
+/// Word `index` of a SplitMix64 stream (Steele, Lea and Flood, 2014), which can start anywhere.
+std::uint64_t random_word(std::uint64_t seed, std::uint64_t index) {
+    std::uint64_t z = seed + (index + 1) * 0x9E3779B97F4A7C15U;
+    z = (z ^ (z >> 30U)) * 0xBF58476D1CE4E5B9U;
+    z = (z ^ (z >> 27U)) * 0x94D049BB133111EBU;
+    return z ^ (z >> 31U);
+}
+
+void random_bytes(std::uint64_t seed, std::uint64_t offset, std::uint64_t bytes, std::uint8_t* to) {
+    for (; offset % 8 != 0 && bytes != 0; ++offset, --bytes) {
+        *to++ = static_cast<std::uint8_t>(random_word(seed, offset / 8) >> (offset % 8 * 8));
+    }
+    const std::uint64_t whole = bytes / 8;
+    for (std::uint64_t i = 0; i < whole; ++i) {
+        const std::uint64_t word = random_word(seed, offset / 8 + i);
+        std::memcpy(to + 8 * i, &word, 8);
+    }
+    const std::uint64_t last = random_word(seed, offset / 8 + whole);
+    std::memcpy(to + 8 * whole, &last, bytes % 8);
+}
+
+Chain chain_at(const std::uint8_t* block) {
+    Chain chain{};
+    std::copy_n(block, chain.size(), chain.begin());
+    return chain;
+}
+
+} // namespace
+
+void verify_guard(const std::uint8_t* guard) {
+    if (std::any_of(guard, guard + guard_bytes, [](auto byte) { return byte != poison_byte; })) {
+        throw WrongOutput("wrong output: bytes were written past the end of the buffer");
+    }
+}
+
+Message::Message(const Job& job, Request request, unsigned cell_bytes, std::uint64_t seed)
+    : job_(job), request_(std::move(request)), extents_(hash::extents_of(request_)),
+      cell_bytes_(cell_bytes), seed_(seed) {
+    if (!job.input_file.empty()) {
+        file_.emplace(File::open_to_read(job.input_file));
+    }
+}
+
+void Message::read(std::uint64_t offset, std::uint64_t bytes, std::uint8_t* to) const {
+    if (file_) {
+        file_->read(offset, to, bytes);
+    } else if (job_.input) {
+        std::copy_n(job_.input->data() + offset, bytes, to);
+    } else {
+        random_bytes(seed_, offset, bytes, to);
+    }
+}
+
+/// In place, and so from the end.
+void Message::widen(std::uint8_t* data, std::uint64_t bytes) const {
+    if (cell_bytes_ == 1) {
+        return;
+    }
+    for (std::uint64_t i = bytes; i-- > 0;) {
+        const std::uint8_t byte = data[i];
+        std::fill_n(data + memory_for(i), cell_bytes_, 0);
+        data[memory_for(i)] = byte;
+    }
+}
+
+void Message::fill(std::uint64_t offset, std::uint64_t bytes, std::uint8_t* to) const {
+    in_parallel(bytes, job_.cpus, [&](std::uint64_t start, std::uint64_t count) {
+        read(offset + start, count, to + memory_for(start));
+        widen(to + memory_for(start), count);
+    });
+}
+
+Chain Message::block_before(std::uint64_t offset) const {
+    if (offset == 0) {
+        return chain_at(request_.iv.data());
+    }
+    Chain block{};
+    read(offset - block.size(), block.size(), block.data());
+    return block;
+}
+
+Reader Message::reader() const {
+    return [this](std::uint64_t offset, std::span<std::uint8_t> piece) {
+        read(offset, piece.size(), piece.data());
+    };
+}
+
+Bytes Message::tag() const { return job_.tag ? *job_.tag : reference_tag(request_, reader()); }
+
+std::uint64_t Message::output_unit() const {
+    if (hashed()) {
+        return request_.digest_bytes;
+    }
+    return memory_for(request_.mode == Mode::xts ? request_.message_bytes : 16);
+}
+
+void Message::verify_digests(std::uint64_t first, std::uint64_t count,
+                             const std::uint8_t* output) const {
+    ReferenceHash reference(request_, reader());
+    for (std::uint64_t index = first; index < first + count; ++index) {
+        const auto [start, bytes] = extents_.message(index, job_.distinct_bytes());
+        const Bytes expected = job_.expected ? *job_.expected : reference.digest(start, bytes);
+        if (!std::equal(expected.begin(), expected.end(), output)) {
+            const std::string which =
+                request_.message_bytes != 0 ? " of message " + std::to_string(index) : "";
+            throw WrongOutput("wrong digest" + which + ": expected " + to_hex(expected) + ", got " +
+                              to_hex({output, expected.size()}));
+        }
+        output += expected.size();
+    }
+}
+
+void Message::verify(std::uint64_t at, std::uint64_t length, const std::uint8_t* output) const {
+    const std::uint64_t unit = output_unit();
+    if (hashed()) {
+        constexpr std::uint64_t digests_for_a_thread = 64;
+        const auto some = [&](std::uint64_t first, std::uint64_t count) {
+            verify_digests(at / unit + first, count, output + first * unit);
+        };
+        in_parallel(length / unit, job_.cpus, some, digests_for_a_thread);
+        return;
+    }
+    const bool chained = request_.mode == Mode::cbc;
+    const std::uint64_t piece = divide_up(cached_piece, unit) * unit;
+    const auto some = [&](std::uint64_t start, std::uint64_t count) {
+        Bytes expected(std::min(count, piece));
+        in_pieces(count, piece, [&](std::uint64_t inside, std::uint64_t part) {
+            const std::uint8_t* data = output + start + inside;
+            verify_piece((at + start + inside) / cell_bytes_, part / cell_bytes_, data,
+                         chained && data != output ? chain_at(data - 16) : last_verified_,
+                         expected);
+        });
+    };
+    in_parallel(length, job_.cpus, some, 4 * piece);
+    if (chained && length != 0) {
+        last_verified_ = chain_at(output + length - 16);
+    }
+}
+
+/// CBC encryption goes on from the output's own last block, which another piece verifies.
+void Message::verify_piece(std::uint64_t offset, std::uint64_t bytes, const std::uint8_t* output,
+                           const Chain& output_before, Bytes& expected) const {
+    if (bytes == 0) {
+        return;
+    }
+    if (job_.expected) {
+        std::copy_n(job_.expected->data() + offset, bytes, expected.data());
+    } else {
+        Chain chain = output_before;
+        if (request_.mode == Mode::cbc &&
+            (offset == 0 || request_.direction == Direction::decrypt)) {
+            chain = block_before(offset);
+        }
+        read(offset, bytes, expected.data());
+        apply_reference(request_, offset, {expected.data(), bytes}, chain);
+    }
+    widen(expected.data(), bytes);
+    const std::uint64_t length = memory_for(bytes);
+    if (std::memcmp(output, expected.data(), length) == 0) {
+        return;
+    }
+    const auto wrong = std::mismatch(output, output + length, expected.data()).first - output;
+    const std::uint64_t start = wrong - wrong % memory_for(16);
+    const std::uint64_t shown = std::min(memory_for(16), length - start);
+    throw WrongOutput("wrong output in block " +
+                      std::to_string((offset + start / cell_bytes_) / 16) + ": expected " +
+                      to_hex({&expected[start], shown}) + ", got " +
+                      to_hex({output + start, shown}));
+}
+
+} // namespace cipherbench::harness

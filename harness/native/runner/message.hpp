@@ -1,0 +1,92 @@
+// A case's input and its right answer. Both are made piece by piece on demand, so that neither
+// takes memory in step with the message, and a variant cannot spoil them.
+#pragma once
+
+#include "harness/native/families/reference.hpp"
+#include "harness/native/runner/file.hpp"
+#include "harness/native/runner/job.hpp"
+#include "kernels/hash/extents.hpp"
+
+namespace cipherbench::harness {
+
+struct WrongOutput : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+/// Output buffers are filled with this, and so is a guard just past their end.
+inline constexpr std::uint8_t poison_byte = 0xA5;
+inline constexpr std::uint64_t guard_bytes = 256;
+
+/// Throws WrongOutput unless the guard is as it was poisoned.
+void verify_guard(const std::uint8_t* guard);
+
+/// Offsets and lengths count bytes of the message; memory holds `cell_bytes` for each.
+class Message {
+  public:
+    Message(const Job& job, Request request, unsigned cell_bytes, std::uint64_t seed);
+    Message(const Message&) = delete;
+    Message& operator=(const Message&) = delete;
+
+    [[nodiscard]] std::uint64_t memory_for(std::uint64_t bytes) const {
+        return bytes * cell_bytes_;
+    }
+
+    /// The memory that the output of that much input takes.
+    [[nodiscard]] std::uint64_t output_for(std::uint64_t bytes) const {
+        return hashed() ? extents_.count(bytes) * request_.digest_bytes : memory_for(bytes);
+    }
+
+    /// Where the output stands of a range that starts at `offset`.
+    [[nodiscard]] std::uint64_t output_at(std::uint64_t offset) const {
+        return offset == 0 ? 0 : output_for(offset);
+    }
+
+    /// The part of `whole` that starts `start` bytes into it.
+    [[nodiscard]] Range part(const Range& whole, std::uint64_t start, std::uint64_t bytes) const {
+        return {whole.in + memory_for(start),
+                whole.out + output_at(start),
+                whole.offset + start,
+                bytes,
+                whole.lane,
+                whole.stream};
+    }
+
+    [[nodiscard]] bool hashed() const { return request_.digest_bytes != 0; }
+    [[nodiscard]] const Request& request() const { return request_; }
+
+    void fill(std::uint64_t offset, std::uint64_t bytes, std::uint8_t* to) const;
+
+    /// The IV, or the 16 bytes of input that end at `offset`.
+    [[nodiscard]] Chain block_before(std::uint64_t offset) const;
+
+    /// The most output, up to `limit`, that can be verified by itself.
+    [[nodiscard]] std::uint64_t verifiable(std::uint64_t limit) const {
+        return limit - limit % output_unit();
+    }
+
+    /// Takes the output in order, in verifiable lengths; `at` and `length` count its memory.
+    /// Throws WrongOutput, naming the first block or digest that differs.
+    void verify(std::uint64_t at, std::uint64_t length, const std::uint8_t* output) const;
+
+    /// The known answer's tag, or else the reference's.
+    [[nodiscard]] Bytes tag() const;
+
+  private:
+    [[nodiscard]] std::uint64_t output_unit() const;
+    [[nodiscard]] Reader reader() const;
+    void read(std::uint64_t offset, std::uint64_t bytes, std::uint8_t* to) const;
+    void widen(std::uint8_t* data, std::uint64_t bytes) const;
+    void verify_digests(std::uint64_t first, std::uint64_t count, const std::uint8_t* output) const;
+    void verify_piece(std::uint64_t offset, std::uint64_t bytes, const std::uint8_t* output,
+                      const Chain& output_before, Bytes& expected) const;
+
+    const Job& job_;
+    Request request_;
+    hash::Extents extents_;
+    unsigned cell_bytes_;
+    std::uint64_t seed_;
+    mutable Chain last_verified_{}; ///< What CBC encryption goes on from.
+    std::optional<File> file_;
+};
+
+} // namespace cipherbench::harness

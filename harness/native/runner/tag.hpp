@@ -1,0 +1,43 @@
+// Where a variant leaves a message's tag, or its verdict on one.
+#pragma once
+
+#include "harness/native/runner/message.hpp"
+
+namespace cipherbench::harness {
+
+inline constexpr std::uint64_t mailbox_bytes = 16 + guard_bytes;
+
+/// Host memory that a variant can write, and a stream on which to do so.
+class Mailbox {
+  public:
+    Mailbox() = default;
+    Mailbox(const Mailbox&) = delete;
+    Mailbox& operator=(const Mailbox&) = delete;
+    virtual ~Mailbox() = default;
+
+    virtual Ending ending() = 0;
+    virtual void wait() {}
+};
+
+/// Does nothing in a mode that has no tag.
+class TagSlot {
+  public:
+    TagSlot(Variant& variant, const Message& message, Device device, bool forged);
+
+    /// Ends a message whose ranges are all on that stream.
+    void queue(void* stream);
+
+    /// Ends a message whose ranges are all done, and waits for that.
+    void finish();
+
+    void poison();
+    void verify() const;
+
+  private:
+    Variant& variant_;
+    const Message& message_;
+    bool forged_;
+    std::unique_ptr<Mailbox> mailbox_;
+};
+
+} // namespace cipherbench::harness

@@ -1,0 +1,106 @@
+// From file to file through the page cache, one call's worth at a time, so that memory does not
+// grow with the file.
+#include "harness/native/runner/host_buffer.hpp"
+#include "harness/native/runner/text.hpp"
+#include "harness/native/transfers/path.hpp"
+
+#include <cstring>
+#include <filesystem>
+
+namespace cipherbench::harness {
+namespace {
+
+constexpr std::uint64_t default_call = 16U << 20U;
+
+class FilePath final : public Path {
+  public:
+    explicit FilePath(const PathPlan& plan)
+        : job_(plan.job), message_(plan.message), tag_(plan.tag),
+          source_(job_.input_file.empty() ? File::temporary(job_.scratch)
+                                          : File::open_to_read(job_.input_file)),
+          target_(File::temporary(job_.scratch)), transfer_(make_transfer(plan, default_call)) {
+        const std::uint64_t length = std::min(transfer_->call_bytes(), job_.request.bytes);
+        require_host_memory(job_, 2 * length);
+        in_ = std::make_unique<HostBuffer>(length);
+        out_ = std::make_unique<HostBuffer>(length + guard_bytes);
+        if (job_.input_file.empty()) {
+            through_staging([&](std::uint64_t offset, std::uint64_t count, std::uint8_t* staging) {
+                message_.fill(offset, count, staging);
+                source_.write(offset, staging, count);
+            });
+        }
+        std::ranges::fill(in_->bytes(), 0);
+        poison();
+        transfer_->adopt(in_->bytes());
+        transfer_->adopt(out_->bytes());
+    }
+
+    void poison() override {
+        std::ranges::fill(out_->bytes(), poison_byte);
+        transfer_->poison();
+    }
+
+    Timings run(std::uint64_t bytes, std::uint64_t passes, bool /*steady*/) override {
+        target_.clear();
+        Timings timings;
+        const std::uint64_t call_bytes = transfer_->call_bytes();
+        on_the_clock(timings, [&] {
+            const auto call = [&](auto offset, auto count) {
+                const Stopwatch reading;
+                source_.read(offset, in_->data(), count);
+                timings.add(Phase::file, reading.elapsed());
+                transfer_->call({in_->data(), out_->data(), offset, count}, timings);
+                const Stopwatch writing;
+                target_.write(offset, out_->data(), count);
+                timings.add(Phase::file, writing.elapsed());
+            };
+            for_each_call(job_, bytes, passes, call_bytes, call, [&] { tag_.finish(); });
+        });
+        return timings;
+    }
+
+    void verify() override {
+        through_staging([&](std::uint64_t offset, std::uint64_t count, std::uint8_t* staging) {
+            target_.read(offset, staging, count);
+            message_.verify(offset, count, staging);
+        });
+        verify_guard(out_->bytes().last(guard_bytes).data());
+    }
+
+  private:
+    template <class Work> void through_staging(const Work& work) const {
+        const HostBuffer staging(std::min(default_call, job_.request.bytes));
+        in_pieces(job_.request.bytes, message_.verifiable(default_call),
+                  [&](auto offset, auto count) { work(offset, count, staging.data()); });
+    }
+
+    const Job& job_;
+    const Message& message_;
+    TagSlot& tag_;
+    File source_;
+    File target_;
+    std::unique_ptr<HostBuffer> in_;
+    std::unique_ptr<HostBuffer> out_;
+    std::unique_ptr<Transfer> transfer_;
+};
+
+} // namespace
+
+std::unique_ptr<Path> make_file_path(const PathPlan& plan) {
+    const Job& job = plan.job;
+    if (plan.variant.cell_bytes() != 1) {
+        throw Declined("the variant holds each byte in a wider cell, and a file holds plain bytes");
+    }
+    if (plan.message.hashed()) {
+        throw Declined("messages are hashed from memory, not from file to file");
+    }
+    const std::uint64_t files = (job.input_file.empty() ? 2 : 1) * job.directions.size();
+    const std::uint64_t room = std::filesystem::space(job.scratch).available;
+    if (files * job.request.bytes > room) {
+        throw Declined("the files need " + gibibytes(files * job.request.bytes) + " of disk, and " +
+                       gibibytes(room) + " are free");
+    }
+    return std::make_unique<FilePath>(plan);
+}
+
+} // namespace cipherbench::harness

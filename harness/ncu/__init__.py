@@ -1,0 +1,1 @@
+"""Profiling with Nsight Compute."""

@@ -1,0 +1,156 @@
+"""The opening of a set's report: how fast, whether offloading pays, and how many claims hold."""
+
+from collections.abc import Mapping
+
+from analysis.answers import (
+    BULK_BYTES,
+    MANY_THREADS,
+    ONE_THREAD,
+    Offloading,
+    best_throughputs,
+    leading,
+    offloading,
+)
+from analysis.grids import Cell, Grid, Headings
+from analysis.readings import Reading
+from analysis.speeds import KINDS, THROUGHPUT, Speed, fastest, sampling_of
+from analysis.verdicts import HOLDS
+from cipherbench.base.units import format_size
+from cipherbench.model.algorithms import Algorithm
+from reports import tables, wording
+from reports.chapters.pages import Chapter, Page, Source
+from reports.chapters.parts import Part, verdict_counts
+from reports.tables import Entry, Table
+
+Best = Mapping[Algorithm, Mapping[str, Speed]]
+#: The axes that say what kind of work a throughput is of.
+_TELLING = {
+    "variant",
+    "direction",
+    "size",
+    "message_size",
+    "transfer",
+    "threads",
+    "concurrent",
+    "passes",
+}
+
+
+def add_machines(page: Page, pages: Mapping[Part, Page]) -> None:
+    """The opening of a report of several sets: a row for each, which leads to its own page."""
+    best = {part: fastest_of_each_kind(part) for part in pages}
+    kinds = [kind for kind in KINDS if any(kind in found for found in best.values())]
+
+    def row(part: Part) -> list[Entry]:
+        link = "#answers" if pages[part] is page else pages[part].name
+        speeds = (best[part].get(kind) for kind in kinds)
+        held = sum(judgement.verdict == HOLDS for judgement in part.judgements)
+        return [
+            tables.words(part.name, *part.hosts, link=link),
+            *(
+                tables.reading_entry(one.reading(), one.case.algorithm.title)
+                if one
+                else Entry(tables.MISSING)
+                for one in speeds
+            ),
+            Entry(f"{held} of {len(part.judgements)}" if part.judgements else tables.MISSING, held),
+            tables.count(part.count("failed")),
+        ]
+
+    source = Source(f"Measured on {wording.listed(part.name for part in pages)}")
+    page.chapter("machines", "The machines", source, "machines.html").add_table(
+        "overview",
+        "The fastest case of each kind on each machine. They need not be the same case.",
+        Table(
+            ["Machine", *map(wording.sentence, kinds), "Claims hold", "Failed"], [*map(row, pages)]
+        ),
+        sampling_of(speed for found in best.values() for speed in found.values()),
+    )
+
+
+def add_answers(page: Page, part: Part) -> None:
+    best, offloads = best_throughputs(part.machine.speeds), offloading(part.machine.speeds)
+    chapter = page.chapter(
+        "answers",
+        f"{part.origin}: {part.name}",
+        part.source,
+        "answers.html",
+        part=part,
+        headlines=headlines(part),
+        offloading=leading(offloads),
+        verdicts=verdict_counts(part.judgements),
+    )
+    if best:
+        chapter.add_grid(_throughputs(best))
+    if offloads:
+        _add_offloading(chapter, offloads)
+
+
+def headlines(part: Part) -> dict[str, Reading]:
+    """Those that the studies ask for; or if none has a value, the fastest case of each kind."""
+    asked = {
+        label: reading
+        for study in part.studies
+        for label, reading in study.findings.headlines.items()
+        if reading.value is not None
+    }
+    return asked or {
+        f"{speed.case.algorithm.title}, {kind}: {_case(speed)}": speed.reading()
+        for kind, speed in fastest_of_each_kind(part).items()
+    }
+
+
+def fastest_of_each_kind(part: Part) -> dict[str, Speed]:
+    best = best_throughputs(part.machine.speeds).values()
+    found = {kind: [kinds[kind] for kinds in best if kind in kinds] for kind in KINDS}
+    return {kind: fastest(speeds) for kind, speeds in found.items() if speeds}
+
+
+def _case(speed: Speed) -> str:
+    return speed.case.describe(["variant", "size"])
+
+
+def _throughputs(best: Best) -> Grid:
+    kinds = [kind for kind in KINDS if any(kind in found for found in best.values())]
+
+    def cell(speed: Speed | None) -> Cell:
+        if speed is None:
+            return Cell(Reading(None, THROUGHPUT))
+        chosen = speed.case.describe(axis for axis in speed.case.chosen() if axis in _TELLING)
+        return Cell(speed.reading().choosing(chosen))
+
+    return Grid(
+        "throughput",
+        "table",
+        "The fastest case of each algorithm on an idle machine. Only cases of "
+        f"{format_size(BULK_BYTES)} or more count, or else those of the largest size measured.",
+        "",
+        Headings.named("Algorithm", [algorithm.title for algorithm in best]),
+        Headings.named("", [wording.sentence(kind) for kind in kinds]),
+        [[cell(found.get(kind)) for kind in kinds] for found in best.values()],
+        sampling=sampling_of(speed for found in best.values() for speed in found.values()),
+    )
+
+
+def _add_offloading(chapter: Chapter, offloads: Mapping[Algorithm, dict[str, Offloading]]) -> None:
+    def entry(answer: Offloading | None) -> Entry:
+        if answer is None:
+            return Entry(tables.MISSING)
+        gpu = answer.gpu.case.describe(["variant", "transfer", "host_memory"])
+        at = f"{wording.with_unit(answer.speedup)} at {format_size(answer.gpu.case.size)}"
+        return tables.words(wording.sentence(answer.finding), f"{at}: {gpu}; {answer.cpu.setup}")
+
+    rivals = [one for one in (ONE_THREAD, MANY_THREADS) if any(one in x for x in offloads.values())]
+    rows = [
+        [Entry(algorithm.title), *(entry(found.get(rival)) for rival in rivals)]
+        for algorithm, found in offloads.items()
+    ]
+    answers = [answer for found in offloads.values() for answer in found.values()]
+    chapter.add_table(
+        "offloading",
+        "Whether offloading pays. The fastest measured way through the GPU, transfers "
+        "included, stands against the fastest CPU variant. It breaks even at the size from which "
+        "every 95% interval of the speed-up lies above 1.",
+        Table(["Algorithm", *(f"Against {rival}" for rival in rivals)], rows),
+        sampling_of(speed for answer in answers for speed in (answer.gpu, answer.cpu)),
+    )

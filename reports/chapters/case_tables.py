@@ -1,0 +1,96 @@
+"""A comparison case by case: its own page, and its CSV files."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from analysis.comparison import Comparison, Gap, Ratio
+from analysis.speeds import Speed
+from reports import tables, wording
+from reports.chapters.pages import Page, Source
+from reports.tables import Entry, Table
+
+
+def case_entry(speed: Speed) -> Entry:
+    return tables.words(speed.case.describe(), f"{speed.study}, {speed.kind}")
+
+
+def ratio_entry(ratio: Ratio | None) -> Entry:
+    if ratio is None:
+        return Entry(tables.MISSING)
+    entry = tables.reading_entry(ratio.reading, wording.interval(ratio.reading), ratio.verdict)
+    return replace(entry, style=ratio.verdict, hint="")
+
+
+def add_cases(page: Page, comparison: Comparison) -> None:
+    """A table for each study, and one of the gaps."""
+    studies = defaultdict(list)
+    for match in comparison.matches:
+        if match.holders:
+            row = [tables.words(match.base.case.describe()), *map(ratio_entry, match.ratios)]
+            studies[match.base.study].append(row)
+    headings = ["Case", *(machine.name for machine in comparison.others)]
+    shown = {
+        f"{study}: speed over {comparison.base.name}": Table(headings, rows)
+        for study, rows in studies.items()
+    }
+    if comparison.gaps:
+        shown["Cases that not every machine has"] = _gaps(comparison.gaps)
+    for title, table in shown.items():
+        page.chapter(f"cases {title}", title, Source(""), "cases.html", table=table)
+
+
+def _gaps(gaps: Sequence[Gap]) -> Table:
+    cases: dict[Speed, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for gap in gaps:
+        why = ": ".join(filter(None, [gap.status, gap.reason]))
+        cases[gap.has][why].append(gap.lacking.name)
+    rows = [
+        [case_entry(speed), tables.words(", ".join(names)), tables.words(why)]
+        for speed, reasons in cases.items()
+        for why, names in reasons.items()
+    ]
+    return Table(["Case", "Missing from", "Why"], rows)
+
+
+def ratios_csv(comparison: Comparison) -> str:
+    rows: list[Sequence[object]] = [
+        [
+            *("study", "case", "description", "variant", "kind", "base", "machine"),
+            *("base_gb_per_s", "gb_per_s", "speedup", "speedup_low", "speedup_high"),
+            *("verdict", "note"),
+        ]
+    ]
+    for match in comparison.matches:
+        base, case = match.base, match.base.case
+        named = [base.study, case.id, case.describe(), case.variant, base.kind]
+        for other, speed, ratio in zip(
+            comparison.others, match.speeds[1:], match.ratios, strict=True
+        ):
+            if speed and ratio:
+                reading = ratio.reading
+                rows.append(
+                    [
+                        *(*named, comparison.base.name, other.name),
+                        *(base.reading().value, speed.reading().value),
+                        *(reading.value, *(reading.interval or (None, None)), ratio.verdict),
+                        "; ".join(filter(None, [reading.reason, *reading.notes])),
+                    ]
+                )
+    return tables.rows_csv(rows)
+
+
+def gaps_csv(comparison: Comparison) -> str:
+    rows = (
+        [
+            gap.has.study,
+            gap.has.case.id,
+            gap.has.case.describe(),
+            gap.lacking.name,
+            gap.status,
+            gap.reason,
+        ]
+        for gap in comparison.gaps
+    )
+    header = ["study", "case", "description", "missing_from", "status", "reason"]
+    return tables.rows_csv([header, *rows])

@@ -1,0 +1,91 @@
+"""The closing chapters: the method with a paragraph to paste, and what went amiss."""
+
+import textwrap
+from collections.abc import Sequence
+
+from analysis.speeds import KERNEL_ONLY, sampling_of
+from cipherbench.base.units import approximate_size
+from reports import wording
+from reports.chapters.pages import Page, Source
+from reports.chapters.parts import Part
+from reports.latex import references
+from reports.latex.escaping import escape
+
+
+def add_method(page: Page, parts: Sequence[Part]) -> None:
+    paragraphs = []
+    for part in parts:
+        name = "-".join(filter(None, ["methods", part.source.prefix]))
+        text = methods_paragraph(part)
+        files = {
+            "text": page.folder.write(f"{name}.txt", text + "\n"),
+            "LaTeX": page.folder.write(f"{name}.tex", _in_latex(text, part)),
+        }
+        paragraphs.append((part, text, files))
+    source = Source("", prefix=parts[0].source.prefix)
+    page.chapter("method", "Method", source, "method.html", paragraphs=paragraphs)
+
+
+def add_exceptions(page: Page, parts: Sequence[Part]) -> None:
+    source = Source("", prefix=parts[0].source.prefix)
+    page.chapter(
+        "exceptions", "Skipped, failed and flagged", source, "exceptions.html", parts=parts
+    )
+
+
+def methods_paragraph(part: Part) -> str:
+    """A set's own facts in prose. Where its runs differ, it names each value."""
+    runs = part.machine.runs
+    measured = [speed for speed in part.machine.speeds if speed.status == "ok"]
+    dates = sorted({run["date"] for run in runs})
+    when = f"on {dates[0]}" if len(dates) == 1 else f"from {dates[0]} to {dates[-1]}"
+    hosts, builds, versions = [], [], []
+    for run in runs:
+        host, gpu, toolkit = run["hardware"], run["hardware"]["gpu"], run["toolkit"]
+        where = (
+            f"a {run['system']} host ({host['cpu']}, {host['cpus']} usable CPUs, "
+            f"{approximate_size(host['memory_bytes'])} of memory) with "
+        )
+        build = f"{toolkit['compiler']} ({run['flags']['cxx']})"
+        if gpu:
+            where += (
+                f"one {gpu['name']} ({gpu['multiprocessors']} multiprocessors at up to "
+                f"{gpu['clock_mhz']} MHz, driver {run['driver'] or 'unknown'})"
+            )
+            targets = ", ".join(f"sm_{name}" for name in toolkit["architectures"])
+            build += f" and CUDA {toolkit['cuda']} for {targets} ({run['flags'].get('cuda')})"
+        hosts.append(where if gpu else where + "no GPU")
+        builds.append(build)
+        commit = f" (commit {run['commit']})" if run["commit"] else ""
+        versions.append(f"cipherbench {run['versions'].get('cipherbench', '')}{commit}")
+    openssl = (" ".join(run["toolkit"]["openssl"].split()[:2]) for run in runs)
+    sentences = [
+        f"Measurements were made {when} with {wording.listed(versions)}, "
+        f"on {wording.listed(hosts)}.",
+        f"The code was built with {wording.listed(builds)}.",
+        f"Of {len(part.machine.speeds)} planned cases, {len(measured)} were measured, "
+        f"{part.count('skipped')} were skipped and {part.count('failed')} failed.",
+    ]
+    if measured:
+        sentences += [
+            f"Sampling followed the {wording.sampling(sampling_of(measured))}; each round is a "
+            "process of its own, with the cases shuffled.",
+            "In every round the whole output of each case was compared, outside the timer, with "
+            f"{wording.listed(openssl)} or, for what that lacks, with a plain reference.",
+            "Kernel-only times come from CUDA events, with launch latency kept out and the L2 "
+            "cache flushed unless the case is paced or cold; all others are wall time."
+            if any(speed.kind == KERNEL_ONLY for speed in measured)
+            else "Times are wall time.",
+            "Values are medians of all samples unless an exhibit says otherwise, and no sample was "
+            "dropped. GB/s is 10\u2079 input bytes a second. Intervals are 95% t intervals on the "
+            "logarithms of the rounds' values, with Welch's correction for a ratio.",
+        ]
+    return " ".join(sentences)
+
+
+def _in_latex(text: str, part: Part) -> str:
+    body = "$10^9$".join(f" {escape(piece)} " for piece in text.split("10\u2079")).strip()
+    if keys := [key for one in part.studies if (key := references.key_of(one.findings.plan.study))]:
+        body += rf" The studies rerun published work~\cite{{{','.join(keys)}}}."
+    lines = textwrap.wrap(body, 100, break_long_words=False, break_on_hyphens=False)
+    return "\n".join([r"\begin{sloppypar}", *lines, r"\end{sloppypar}", ""])

@@ -1,0 +1,109 @@
+"""One result set as the report shows it."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field, replace
+
+from analysis.comparison import Machine
+from analysis.findings import Findings, findings_of
+from analysis.verdicts import FAILS, HOLDS, INCONCLUSIVE, NOT_MEASURED, Judgement
+from cipherbench.store.result_set import ResultSet
+from reports import wording
+from reports.chapters.pages import Chapter, Source
+
+
+@dataclass
+class StudyPart:
+    findings: Findings
+    #: Once it has been added to a page.
+    chapter: Chapter | None = None
+    #: The files of all its cases and samples.
+    downloads: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return self.findings.plan.name
+
+    @property
+    def unmeasured(self) -> dict[str, list[str]]:
+        """The exhibits with nothing to show, by the reason."""
+        grouped: dict[str, list[str]] = {}
+        for grid in self.findings.grids:
+            if not grid.measured:
+                reasons = Counter(cell.ours.reason for cell in grid.all_cells()).most_common(1)
+                reason = reasons[0][0] if reasons else "not in this preset"
+                grouped.setdefault(reason, []).append(grid.original or grid.id)
+        return grouped
+
+    @property
+    def verdicts(self) -> str:
+        return verdict_counts(self.findings.judgements)
+
+    def counted(self, status: str, column: str) -> list[tuple[str, int]]:
+        """The distinct texts in a column among the cases with that status, most common first."""
+        return [(text, len(cases)) for text, cases in self.grouped(status, column)]
+
+    def grouped(self, status: str, column: str) -> list[tuple[str, list[str]]]:
+        """The same texts, each with its cases in words."""
+        rows, cases = self.findings.summary, self.findings.plan.catalogue.cases
+        groups: dict[str, list[str]] = {}
+        for case, text in rows.loc[rows["status"] == status, ["case", column]].to_numpy():
+            if text:
+                groups.setdefault(text, []).append(cases[case].describe())
+        return sorted(groups.items(), key=lambda group: -len(group[1]))
+
+    @property
+    def failures(self) -> list[str]:
+        groups = self.grouped("failed", "reason")
+        return [f"{case}: {reason}" for reason, cases in groups for case in cases]
+
+
+class Part:
+    """`elsewhere` marks a set that ships with cipherbench, and so is another machine's."""
+
+    def __init__(
+        self, results: ResultSet, elsewhere: bool, prefix: str, only: Collection[str] | None = None
+    ) -> None:
+        self.results = results
+        machine = Machine.read(results)
+        studies = [one for one in machine.studies if only is None or one.plan.name in only]
+        self.machine = replace(machine, studies=studies)
+        self.name, self.facts = machine.name, machine.facts
+        self.studies = [StudyPart(findings_of(measured)) for measured in studies]
+        self.origin = "Recorded on another machine" if elsewhere else "Measured"
+        verb = "Recorded" if elsewhere else "Measured"
+        self.source = Source(
+            f"{verb} on {self.name}: {'; '.join(self.hosts)}",
+            f"{verb}: {wording.device(self.facts)}",
+            prefix,
+            elsewhere,
+        )
+
+    @property
+    def hosts(self) -> list[str]:
+        """More than one if runs on several hosts filled the set."""
+        return list(dict.fromkeys(map(wording.hardware, self.machine.runs)))
+
+    @property
+    def warnings(self) -> list[str]:
+        """What any of its runs said of the conditions that it ran in."""
+        return list(
+            dict.fromkeys(one for run in self.machine.runs for one in run.get("warnings", []))
+        )
+
+    @property
+    def judgements(self) -> list[Judgement]:
+        return [one for study in self.studies for one in study.findings.judgements]
+
+    def count(self, status: str) -> int:
+        return sum(study.findings.count(status) for study in self.studies)
+
+
+def verdict_counts(judgements: Iterable[Judgement]) -> str:
+    counts = Counter(judgement.verdict for judgement in judgements)
+    plurals = {HOLDS: "hold", FAILS: "do not hold"}
+    return ", ".join(
+        f"{count} {plurals.get(verdict, verdict) if count > 1 else verdict}"
+        for verdict in (HOLDS, FAILS, INCONCLUSIVE, NOT_MEASURED)
+        if (count := counts[verdict])
+    )

@@ -1,0 +1,193 @@
+"""The Profiles chapter of one result set."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from analysis.kernels import UNITS, Kernel
+from analysis.profiled_cases import ProfiledCase, ProfiledKernel, study_profiles
+from analysis.speeds import Speed, sampling_of
+from cipherbench.base.units import format_number
+from cipherbench.model.counters import Counter, Launch
+from cipherbench.store.profile_store import Missing
+from reports import tables, wording
+from reports.chapters.pages import Chapter, Page
+from reports.chapters.parts import Part
+from reports.tables import Entry, Table
+
+_MAIN_STALLS = ("Longest", "Second", "Third")
+
+
+@dataclass(frozen=True)
+class Column:
+    label: str
+    #: In the CSV file.
+    name: str
+    value: Callable[[Kernel], float | None]
+    decimals: int = 0
+
+    def text(self, kernel: Kernel) -> str:
+        """A missing value is empty, never 0."""
+        value = self.value(kernel)
+        return "" if value is None else f"{value:.{self.decimals}f}"
+
+    def entry(self, kernel: Kernel) -> Entry:
+        return Entry(self.text(kernel) or tables.MISSING, self.value(kernel))
+
+
+def _counter(name: str) -> Callable[[Kernel], float | None]:
+    return lambda kernel: kernel.get(name)
+
+
+def _shared_kib(kernel: Kernel) -> float | None:
+    return None if kernel.shared_bytes is None else kernel.shared_bytes / 1024
+
+
+def _constant_hits(kernel: Kernel) -> float | None:
+    return kernel.get(Counter.CONSTANT_HITS) if kernel.get(Counter.CONSTANT_LOADS) else None
+
+
+LAUNCH = [
+    Column("Blocks", "blocks", _counter(Launch.BLOCKS)),
+    Column("Threads a block", "threads_per_block", _counter(Launch.THREADS_PER_BLOCK)),
+    Column("Registers a thread", "registers", _counter(Launch.REGISTERS)),
+    Column("Shared memory (KiB)", "shared_kib", _shared_kib, 1),
+    Column("Occupancy (%)", "occupancy_pct", _counter(Launch.OCCUPANCY)),
+    Column("Possible (%)", "possible_occupancy_pct", _counter(Launch.POSSIBLE_OCCUPANCY)),
+]
+UTILISATION = [Column(unit.label, f"{unit.name}_pct", unit.busy) for unit in UNITS]
+LOOK_UPS = [
+    Column("Shared memory busy (%)", "shared_pct", lambda kernel: kernel.shared_busy),
+    Column("Bank conflicts (%)", "bank_conflicts_pct", lambda kernel: kernel.bank_conflicts, 1),
+    Column("Constant loads that diverge (%)", "divergent_pct", lambda one: one.divergent_loads),
+    Column("Passes a constant load", "constant_passes", lambda one: one.passes_a_constant_load, 1),
+    Column("Constant cache hits (%)", "constant_hits_pct", _constant_hits),
+]
+
+
+@dataclass(frozen=True)
+class Row:
+    speed: Speed
+    profiled: ProfiledCase
+    kernel: ProfiledKernel
+
+    @property
+    def name(self) -> Entry:
+        case = self.profiled.case
+        details = [case.describe(axis for axis in case.chosen() if axis != "variant")]
+        if len(self.profiled.kernels) > 1:
+            share = self.kernel.percent_of_time
+            details.append(self.kernel.name + (f", {share:.0f}% of the time" if share else ""))
+        entry = tables.words(case.variant, "; ".join([self.speed.study, *details]))
+        return replace(entry, hint=self.kernel.name)
+
+    @property
+    def limit(self) -> list[Entry]:
+        """The throughput is the whole case's, and so stands beside its first kernel only."""
+        limit, profile = self.kernel.limit, self.profiled.profile
+        rate = self.profiled.kernel_gb_per_s if self.kernel is self.profiled.kernels[0] else None
+        cut = [] if profile.complete else [f"from the first {len(profile.launches)} launches"]
+        return [
+            Entry(format_number(rate) if rate else tables.MISSING, rate),
+            replace(tables.words(wording.sentence(limit.name), limit.why), notes=tuple(cut)),
+        ]
+
+    @property
+    def stalls(self) -> list[Entry]:
+        entries = [
+            tables.words(f"{stall.percent:.0f}% {stall.waits_for}", stall.reason)
+            for stall in self.kernel.figures.stalls
+        ]
+        return [*entries, *[tables.words(tables.MISSING)] * len(_MAIN_STALLS)][: len(_MAIN_STALLS)]
+
+
+def add_profiles(page: Page, part: Part) -> None:
+    rows: list[Row] = []
+    missing: dict[Missing, list[str]] = defaultdict(list)
+    for study, measured in zip(part.studies, part.machine.studies, strict=True):
+        found = study_profiles(part.results, measured.plan, study.findings.summary)
+        for one in found.profiled:
+            rows += [Row(Speed(measured, one.case), one, kernel) for kernel in one.kernels]
+        for case, why in found.missing.items():
+            missing[why].append(f"{study.name}: {case.describe()}")
+    if part.source.elsewhere and not rows:  # the reader can do nothing about it
+        return
+    versions = sorted({row.profiled.profile.ncu for row in rows})
+    chapter = page.chapter(
+        "profiles", "Profiles", part.source, "profiles.html", missing=missing, versions=versions
+    )
+    if rows:
+        chapter.context["file"] = chapter.add_data("counters", _csv(rows))
+        _add_tables(chapter, rows)
+
+
+def _add_tables(chapter: Chapter, rows: Sequence[Row]) -> None:
+    sampling = sampling_of(row.speed for row in rows)
+
+    def add(name: str, caption: str, heads: Sequence[str], cells: list[list[Entry]]) -> None:
+        named = [[row.name, *entries] for row, entries in zip(rows, cells, strict=True)]
+        chapter.add_table(name, caption, Table(["Kernel", *heads], named), sampling)
+
+    def numbers(name: str, caption: str, columns: Sequence[Column], bars: bool = False) -> None:
+        cells = [[column.entry(row.kernel.figures) for column in columns] for row in rows]
+        if bars:
+            cells = [[replace(one, bar=one.order) for one in entries] for entries in cells]
+        add(name, caption, [column.label for column in columns], cells)
+
+    add(
+        "limits",
+        "What limits each kernel. GB/s is the kernel phase of the benchmark's own samples, since "
+        "times under a profiler are not valid.",
+        ["GB/s", "Limit"],
+        [row.limit for row in rows],
+    )
+    numbers(
+        "utilisation",
+        "Utilisation of each pipe and memory. In percent of its peak, over the whole GPU and the "
+        "whole launch.",
+        UTILISATION,
+        bars=True,
+    )
+    numbers(
+        "look-ups",
+        "Look-ups. Bank conflicts are the share of the passes through shared memory that a "
+        "conflict caused. A constant load takes one pass if a warp's threads agree on the address, "
+        "and is replayed if they do not.",
+        LOOK_UPS,
+    )
+    numbers(
+        "launch",
+        "Launch shape and occupancy. That is the share of a working multiprocessor's warp slots "
+        "that were filled, beside the most that registers, shared memory and block size allow.",
+        LAUNCH,
+    )
+    add(
+        "stalls",
+        "The main stalls. Each is a share of a warp's time, and what it waits for. A stall costs "
+        "throughput only where no other warp is ready.",
+        _MAIN_STALLS,
+        [row.stalls for row in rows],
+    )
+
+
+def _csv(rows: Sequence[Row]) -> str:
+    """The figures of every table, and then the counters that they come from."""
+    columns = [*LAUNCH, *UTILISATION, *LOOK_UPS]
+    records = [
+        {
+            "study": row.speed.study,
+            "case": row.profiled.case.id,
+            "description": row.profiled.case.describe(),
+            "kernel": row.kernel.name,
+            "launches": row.kernel.launches,
+            "time_pct": row.kernel.percent_of_time,
+            "kernel_gb_per_s": row.profiled.kernel_gb_per_s,
+            "limit": row.kernel.limit.name,
+            "why": row.kernel.limit.why,
+            **{column.name: column.value(row.kernel.figures) for column in columns},
+            **row.kernel.figures.counters,
+        }
+        for row in rows
+    ]
+    names = list(dict.fromkeys(name for record in records for name in record))
+    return tables.rows_csv([names, *([*map(record.get, names)] for record in records)])

@@ -1,0 +1,46 @@
+"""A chapter for each study of a set."""
+
+from dataclasses import replace
+
+from analysis.summary import to_csv
+from analysis.verdicts import Judgement
+from reports import tables, wording
+from reports.chapters.pages import Page
+from reports.chapters.parts import Part
+from reports.latex import references
+from reports.tables import Entry, Table
+
+
+def add_studies(page: Page, part: Part) -> None:
+    for study, measured in zip(part.studies, part.machine.studies, strict=True):
+        findings, plan = study.findings, study.findings.plan
+        study.chapter = chapter = page.chapter(
+            plan.name, plan.study.title, part.source, "study.html", part=part, study=study
+        )
+        chapter.paper = references.key_of(plan.study)
+        if findings.judgements:
+            caption = f"The claims of {plan.name}, each with one test that has its verdict."
+            table = _claims(findings.judgements)
+            chapter.context["claims"] = chapter.add_table(
+                "claims", caption, table, measured.sampling(plan.cases)
+            )
+        for grid in findings.grids:
+            if grid.measured:
+                chapter.add_grid(grid)
+        for name, rows in {"cases": findings.summary, "samples": findings.samples}.items():
+            if not rows.empty:
+                study.downloads[name] = chapter.add_data(name, to_csv(rows))
+
+
+def _claims(judgements: list[Judgement]) -> Table:
+    rows = []
+    for judgement in judgements:
+        claim, result = judgement.claim, judgement.leading
+        values = [Entry(tables.MISSING)] * 2
+        if result:
+            published = Entry(wording.with_unit(result.published) or tables.MISSING)
+            ours = tables.reading_entry(result.ours, wording.interval(result.ours))
+            values = [published, replace(ours, notes=ours.notes + wording.size_notes(result))]
+        name = tables.words(f"{claim.id}. {claim.text}", result.test.label if result else "")
+        rows.append([name, *values, Entry(judgement.verdict)])
+    return Table(["Claim", "Published", "Rerun", "Verdict"], rows)

@@ -1,0 +1,1 @@
+"""Drawing an exhibit as a figure."""

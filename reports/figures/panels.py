@@ -1,0 +1,85 @@
+"""One panel of a figure: its numbers, and the room that its text has."""
+
+import functools
+import textwrap
+from dataclasses import dataclass
+
+import numpy as np
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
+from numpy.typing import NDArray
+
+from analysis.grids import Grid
+from analysis.readings import Reading
+from reports import wording
+from reports.figures import style
+from reports.settings import Settings
+
+Numbers = NDArray[np.float64]
+_MOST_LINES = 3
+
+
+@dataclass(frozen=True)
+class Panel:
+    grid: Grid
+    title: str
+    #: By series, then along the x axis.
+    readings: list[list[Reading]]
+    #: About how wide its axes will be, in points.
+    room: float
+    settings: Settings
+    published: bool = False
+
+    @property
+    def values(self) -> Numbers:
+        return np.array([[one.value for one in series] for series in self.readings], dtype=float)
+
+    @property
+    def empty_places(self) -> NDArray[np.bool_]:
+        return np.array(np.isnan(self.values).all(axis=0))
+
+    def is_forecast(self, series: int) -> bool:
+        return self.grid.cells[0][series].forecast
+
+    def errors(self, series: int) -> Numbers:
+        ends = [one.interval or (np.nan, np.nan) for one in self.readings[series]]
+        return np.array(np.abs(np.array(ends).T - self.values[series]))
+
+    @property
+    def looks(self) -> list[style.Look]:
+        columns = zip(*self.grid.cells, strict=True)
+        variants = [{cell.variant for cell in column} for column in columns]
+        names = [found.pop() if len(found) == 1 else "" for found in variants]
+        return style.looks(names, self.grid.columns.groups, self.settings.palette)
+
+    @property
+    def value_label(self) -> str:
+        labels = {cell.ours.unit.label for cell in self.grid.all_cells()}
+        first = self.grid.cells[0][0].ours
+        general = "Throughput" if "/" in first.unit.symbol else "Time"
+        label = labels.pop() if len(labels) == 1 else general
+        return f"{label} ({wording.symbol(first)})" if first.unit.symbol else label
+
+    def width(self, text: str) -> float:
+        """In points, as a tick or in the legend."""
+        size = self.settings.font_size * style.SMALLER
+        return max(_width(line, self.settings.font) for line in text.split("\n")) * size
+
+    def fitted(self, text: str, room: float) -> str:
+        """Wrapped to that many points, and cut short if it would crowd out the plot."""
+        text = " ".join("".join(one if one.isprintable() else " " for one in text).split())
+        wrapped = text
+        for characters in range(len(text), 3, -1):
+            wrapped = textwrap.fill(text, characters, max_lines=_MOST_LINES, placeholder="\u2026")
+            if self.width(wrapped) <= room:
+                break
+        return wrapped
+
+
+@functools.cache
+def _width(line: str, font: str) -> float:
+    """At a size of one point."""
+    if not line:
+        return 0
+    properties = FontProperties(family=[font, style.FALLBACK_FONT], size=10)
+    return float(text_to_path.get_text_width_height_descent(line, properties, ismath=False)[0]) / 10

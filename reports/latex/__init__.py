@@ -1,0 +1,1 @@
+"""Exhibits and references for a thesis."""

@@ -1,0 +1,190 @@
+"""An exhibit as a float to \\input, which needs booktabs and graphicx and nothing else.
+
+A table that is too wide is cut into panels of columns, and one too tall goes on in further floats.
+Both go by an estimate of the type's size; a panel that is still too wide is scaled down."""
+
+import math
+import textwrap
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from reports import wording
+from reports.latex.escaping import escape
+from reports.settings import POINTS_AN_INCH
+from reports.tables import Entry, Table
+
+#: Of \footnotesize in an 11-point document.
+_POINTS_A_CHARACTER = 4.5
+_COLUMN_GAP = 2
+_SMALLER = 0.85
+_LINES_A_FLOAT = 38
+#: A heading may make its column this wide before it wraps.
+_HEADING_CHARACTERS = 11
+_AT_MOST_THE_LINE = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
+
+
+@dataclass(frozen=True)
+class Caption:
+    label: str
+    #: For the list of tables or figures.
+    title: str
+    #: What follows the title.
+    rest: str
+    #: As "Table 5", and the BibTeX key of the paper that has it.
+    original: str = ""
+    paper: str = ""
+
+    def lines(self) -> list[str]:
+        text = escape(f"{self.title} {self.rest}")
+        if self.original:
+            source = rf"~\cite{{{self.paper}}}" if self.paper else " the original"
+            text += f" After {escape(self.original)} of{source}."
+        short = escape(self.title.partition(". ")[0].removesuffix("."))
+        return [rf"\caption[{{{short}}}]{{{text}}}", rf"\label{{{self.label}}}"]
+
+
+def figure_snippet(pdf: str, caption: Caption) -> str:
+    picture = [_AT_MOST_THE_LINE, rf"\includegraphics{{{pdf}}}}}"]
+    lines = [r"\begin{figure}[htbp]", r"\centering", *picture, *caption.lines(), r"\end{figure}"]
+    return "\n".join(lines) + "\n"
+
+
+def table_snippet(table: Table, caption: Caption, width_inches: float) -> str:
+    layout = _Layout(table, int(width_inches * POINTS_AN_INCH / _POINTS_A_CHARACTER))
+    lines = []
+    for index, panels in enumerate(layout.floats()):
+        continued = rf"Table~\ref{{{caption.label}}}, continued.\par\medskip"
+        lines += [r"\begin{table}[htbp]", r"\centering"]
+        lines += [continued] if index else [*caption.lines(), r"\medskip"]
+        lines += [r"\footnotesize\setlength{\tabcolsep}{4pt}"]
+        for panel in panels:
+            lines += layout.tabular(panel)
+        for note in layout.notes(panels):
+            lines.append(rf"{{\raggedright\scriptsize {layout.marks([note])}{escape(note)}\par}}")
+        lines.append(r"\end{table}")
+    return "\n".join(lines) + "\n"
+
+
+@dataclass(frozen=True)
+class _Panel:
+    columns: list[int]
+    rows: list[list[Entry]]
+
+
+class _Layout:
+    def __init__(self, table: Table, room: int) -> None:
+        self._table = table
+        self._room = room
+        self._footnotes = table.footnotes
+        columns = range(len(table.headings))
+        wanted = [self._wanted(column) for column in columns]
+        self._widths = wanted
+        # Words wrap as little as lets the table fit, and no further than stays readable.
+        for cap in range(room, min(room // 3, 24) - 1, -1):
+            self._widths = [min(width, cap) for width in wanted]
+            if sum(self._widths) + _COLUMN_GAP * len(columns) <= room:
+                break
+
+    def floats(self) -> Iterator[list[_Panel]]:
+        current: list[_Panel] = []
+        for columns in self._column_groups():
+            rows = self._table.rows
+            if current and self._height([*current, _Panel(columns, rows)]) > _LINES_A_FLOAT:
+                yield current
+                current = []
+            current.append(_Panel(columns, []))
+            for row in rows:
+                grown = [*current[:-1], _Panel(columns, [*current[-1].rows, row])]
+                if current[-1].rows and self._height(grown) > _LINES_A_FLOAT:
+                    yield current
+                    grown = [_Panel(columns, [row])]
+                current = grown
+        yield current
+
+    def notes(self, panels: Sequence[_Panel]) -> list[str]:
+        entries = (row[column] for one in panels for row in one.rows for column in one.columns)
+        used = {note for entry in entries for note in entry.footnotes}
+        return [note for note in self._footnotes if note in used]
+
+    def marks(self, notes: Sequence[str]) -> str:
+        letters = ",".join(wording.letter(self._footnotes.index(note)) for note in notes)
+        return rf"\textsuperscript{{{letters}}}" if letters else ""
+
+    def tabular(self, panel: _Panel) -> list[str]:
+        sides = {one: "l" if self._table.is_words(one) else "r" for one in panel.columns}
+
+        def line(cells: dict[int, list[str]], at: str) -> str:
+            return " & ".join(_stack(cells[one], sides[one], at) for one in sides) + r" \\"
+
+        headings = {one: [*map(escape, self._heading(one))] for one in sides}
+        rows = [{one: self._cell(row, one) for one in sides} for row in panel.rows]
+        tall = any(len(cell) > 1 for row in rows for cell in row.values())
+        between = " \\addlinespace[2pt]\n" if tall else "\n"
+        return [
+            _AT_MOST_THE_LINE,
+            rf"\begin{{tabular}}{{@{{}}{''.join(sides.values())}@{{}}}}",
+            *(r"\toprule", line(headings, "b"), r"\midrule"),
+            between.join(line(row, "t") for row in rows),
+            *(r"\bottomrule", r"\end{tabular}}\par\medskip"),
+        ]
+
+    def _wanted(self, column: int) -> int:
+        def width(entry: Entry) -> float:
+            published = len(entry.published.text) + 3 if entry.published else 0
+            main = len(entry.text) + published + len(entry.footnotes)
+            return max([main, *(_SMALLER * len(detail) for detail in entry.details)])
+
+        heading = self._table.headings[column]
+        longest_word = max(map(len, heading.split()), default=1)
+        least = max(longest_word, min(len(heading), _HEADING_CHARACTERS))
+        return math.ceil(max([least, *(width(row[column]) for row in self._table.rows)]))
+
+    def _column_groups(self) -> list[list[int]]:
+        """As few panels as will do, of about one width. Each repeats the rows' names."""
+        first, *rest = (width + _COLUMN_GAP for width in self._widths)
+
+        def within(room: int) -> list[list[int]]:
+            groups = [[0]]
+            for column, width in enumerate(rest, start=1):
+                used = sum(rest[other - 1] for other in groups[-1][1:])
+                if used and used + width > room:
+                    groups.append([0])
+                groups[-1].append(column)
+            return groups
+
+        room = self._room - first + _COLUMN_GAP
+        fewest = len(within(room))
+        return next(one for one in map(within, range(max(room, 0) + 1)) if len(one) == fewest)
+
+    def _heading(self, column: int) -> list[str]:
+        return textwrap.wrap(self._table.headings[column], self._widths[column])
+
+    def _wrapped(self, entry: Entry, column: int) -> tuple[list[str], list[str]]:
+        width = self._widths[column]
+        smaller = math.ceil(width / _SMALLER)
+        details = [line for detail in entry.details for line in textwrap.wrap(detail, smaller)]
+        return textwrap.wrap(entry.text, width) or [""], details
+
+    def _cell(self, row: list[Entry], column: int) -> list[str]:
+        entry = row[column]
+        main, details = ([*map(escape, lines)] for lines in self._wrapped(entry, column))
+        if entry.style == "forecast":
+            main = [rf"\textit{{{line}}}" for line in main]
+        main[-1] += self.marks(entry.notes)
+        if entry.published:
+            main[-1] += f" ({escape(entry.published.text)}{self.marks(entry.published.notes)})"
+        return [*main, *(rf"{{\scriptsize {line}}}" for line in details)]
+
+    def _height(self, panels: Sequence[_Panel]) -> int:
+        lines = sum(1 + len(note) // self._room for note in self.notes(panels))
+        for panel in panels:
+            lines += 2 + max(len(self._heading(column)) for column in panel.columns)
+            for row in panel.rows:
+                lines += max(sum(map(len, self._wrapped(row[one], one))) for one in panel.columns)
+        return lines
+
+
+def _stack(lines: list[str], side: str, at: str) -> str:
+    if len(lines) < 2:
+        return "".join(lines)
+    return rf"\begin{{tabular}}[{at}]{{@{{}}{side}@{{}}}}" + r"\\".join(lines) + r"\end{tabular}"

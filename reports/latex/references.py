@@ -1,0 +1,31 @@
+"""BibTeX for the papers that studies rerun."""
+
+import re
+from collections.abc import Iterable
+
+from cipherbench.base import paths
+from cipherbench.base.files import digest, slug
+from cipherbench.study.definition import Study
+from reports.latex.escaping import escape
+
+
+def key_of(study: Study) -> str:
+    """Empty for a study of no paper."""
+    if "paper" not in study.data:
+        return ""
+    key = slug(study.name)
+    return key if key.isascii() else f"paper-{digest(key)[:8]}"
+
+
+def bibtex(studies: Iterable[Study]) -> str:
+    """The shipped papers in full, and a user's own as its study cites it."""
+    text = (paths.CONFIG / "papers.bib").read_text("utf-8")
+    keys = {"", *re.findall(r"(?m)^@\w+\{(.+),$", text)}
+    for study in studies:
+        if (key := key_of(study)) not in keys:
+            keys.add(key)
+            # BibTeX counts braces, escaped or not.
+            note = escape(study.data["paper"]["citation"])
+            note = note.replace(r"\{", r"\textbraceleft{}").replace(r"\}", r"\textbraceright{}")
+            text += f"\n@misc{{{key},\n  key  = {{{key}}},\n  note = {{{note}}},\n}}\n"
+    return text
