@@ -1,4 +1,4 @@
-"""What a reader asks of a machine first, from whichever cases its set holds."""
+"""The first questions that a reader asks of a machine, answered from the cases in its set."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -9,7 +9,7 @@ from analysis.readings import SPEEDUP, Reading
 from analysis.speeds import CPU, HOST_TO_HOST, Speed, by_size, fastest
 from cipherbench.model.algorithms import ALGORITHMS, Algorithm
 
-#: Less data than this may lie in a cache, and so counts only where no more was measured.
+#: Smaller data may fit in a cache, so it counts only if nothing larger was measured.
 BULK_BYTES = 256 * 2**20
 ONE_THREAD, MANY_THREADS = "one CPU thread", "several CPU threads"
 
@@ -20,15 +20,15 @@ class Offloading:
 
     gpu: Speed
     cpu: Speed
-    #: From what size it pays, if it does.
+    #: The size from which offloading pays, if it does, in words.
     finding: str
-    #: At the largest size that both have, which is that of the two cases.
+    #: At the largest size that both sides measured, which is the size of `gpu` and `cpu`.
     speedup: Reading
 
 
-def bulk(speeds: Sequence[Speed]) -> list[Speed]:
-    least = min(BULK_BYTES, max(speed.case.size for speed in speeds))
-    return [speed for speed in speeds if speed.case.size >= least]
+def at_bulk_sizes(speeds: Sequence[Speed]) -> list[Speed]:
+    min_size = min(BULK_BYTES, max(speed.case.size for speed in speeds))
+    return [speed for speed in speeds if speed.case.size >= min_size]
 
 
 def by_algorithm(speeds: Iterable[Speed]) -> dict[Algorithm, dict[str, list[Speed]]]:
@@ -37,40 +37,46 @@ def by_algorithm(speeds: Iterable[Speed]) -> dict[Algorithm, dict[str, list[Spee
     for speed in speeds:
         if speed.plain and speed.status == "ok":
             groups[speed.case.algorithm][speed.kind].append(speed)
-    return {one: dict(groups[one]) for one in ALGORITHMS.values() if one in groups}
+    return {
+        algorithm: dict(groups[algorithm])
+        for algorithm in ALGORITHMS.values()
+        if algorithm in groups
+    }
 
 
 def best_throughputs(speeds: Iterable[Speed]) -> dict[Algorithm, dict[str, Speed]]:
     return {
-        algorithm: {kind: fastest(bulk(found)) for kind, found in kinds.items()}
+        algorithm: {kind: fastest(at_bulk_sizes(cases)) for kind, cases in kinds.items()}
         for algorithm, kinds in by_algorithm(speeds).items()
     }
 
 
 def offloading(speeds: Iterable[Speed]) -> dict[Algorithm, dict[str, Offloading]]:
-    """By algorithm, and by what the GPU stands against."""
+    """Keyed by algorithm, then by the CPU rival: one thread or several."""
     answers: dict[Algorithm, dict[str, Offloading]] = defaultdict(dict)
     for algorithm, kinds in by_algorithm(speeds).items():
-        gpu, cpu = ([*filter(_one_job, kinds.get(kind, []))] for kind in (HOST_TO_HOST, CPU))
-        # To beat slow code that a paper happened to use is no reason to offload: so several threads
-        # are a rival only if they beat one.
-        alone = [one for one in cpu if _rival(one) == ONE_THREAD]
-        for best in dict.fromkeys(fastest(some) for some in (alone, cpu) if some):
+        gpu, cpu = ([*filter(_is_single_pass, kinds.get(kind, []))] for kind in (HOST_TO_HOST, CPU))
+        # Beating slow code that a paper happened to use is no reason to offload. So several threads
+        # count as a rival only if they are faster than one thread.
+        one_thread = [speed for speed in cpu if _rival(speed) == ONE_THREAD]
+        for best in dict.fromkeys(fastest(group) for group in (one_thread, cpu) if group):
             rival, variant = _rival(best), best.case.variant
-            same = [one for one in cpu if (one.case.variant, _rival(one)) == (variant, rival)]
-            if answer := _offloading(gpu, same):
+            rival_speeds = [
+                speed for speed in cpu if (speed.case.variant, _rival(speed)) == (variant, rival)
+            ]
+            if answer := _offloading(gpu, rival_speeds):
                 answers[algorithm][rival] = answer
     return dict(answers)
 
 
-def leading(answers: Mapping[Algorithm, dict[str, Offloading]]) -> dict[str, Offloading]:
-    """Those of the algorithm that is fastest through the GPU, in bulk if any was measured so."""
-    through_gpu = [one.gpu for found in answers.values() for one in found.values()]
-    return answers[fastest(bulk(through_gpu)).case.algorithm] if through_gpu else {}
+def main_offloading(answers: Mapping[Algorithm, dict[str, Offloading]]) -> dict[str, Offloading]:
+    """The answers for the algorithm that is fastest through the GPU, at bulk sizes if any ran."""
+    through_gpu = [answer.gpu for by_rival in answers.values() for answer in by_rival.values()]
+    return answers[fastest(at_bulk_sizes(through_gpu)).case.algorithm] if through_gpu else {}
 
 
-def _one_job(speed: Speed) -> bool:
-    """One pass over one buffer, by the GPU or by the CPU alone."""
+def _is_single_pass(speed: Speed) -> bool:
+    """Whether the case is one pass over one buffer, not split between the GPU and the CPU."""
     case = speed.case
     return case.bytes_in_sample == case.size and case.axes.get("transfer") != "split"
 
@@ -84,8 +90,10 @@ def _offloading(gpu: Sequence[Speed], cpu: Sequence[Speed]) -> Offloading | None
     rivals = _fastest_first(cpu)
     for ours in _fastest_first(gpu):
         for theirs in rivals:
-            sizes = [size for size in ours if size in theirs and _alike(ours[size], theirs[size])]
-            # One size says nothing of a break-even, unless one is all that there is.
+            sizes = [
+                size for size in ours if size in theirs and _comparable(ours[size], theirs[size])
+            ]
+            # One size cannot show a break-even, so two are needed unless the GPU has only one.
             if len(sizes) >= min(2, len(ours)):
                 ratios = (ours[size].estimate().over(theirs[size].estimate()) for size in sizes)
                 speedups = [Reading.of(ratio, SPEEDUP) for ratio in ratios]
@@ -95,7 +103,7 @@ def _offloading(gpu: Sequence[Speed], cpu: Sequence[Speed]) -> Offloading | None
 
 
 def _fastest_first(speeds: Sequence[Speed]) -> list[dict[int, Speed]]:
-    """By the first round at the largest size; series of several sizes come before lone cases."""
+    """Ranks series by the first round at their largest size; those of a single size come last."""
 
     def rank(series: dict[int, Speed]) -> tuple[bool, float]:
         return len(series) > 1, series[max(series)].estimate(slice(1)).value or 0
@@ -103,7 +111,7 @@ def _fastest_first(speeds: Sequence[Speed]) -> list[dict[int, Speed]]:
     return sorted(by_size(speeds), key=rank, reverse=True)
 
 
-def _alike(one: Speed, other: Speed) -> bool:
+def _comparable(first: Speed, second: Speed) -> bool:
     work = ("direction", "message_size", "message_lengths")
-    same_work = all(one.case.axes.get(axis) == other.case.axes.get(axis) for axis in work)
-    return one.study == other.study and same_work
+    same_work = all(first.case.axes.get(axis) == second.case.axes.get(axis) for axis in work)
+    return first.study == second.study and same_work

@@ -18,7 +18,7 @@ class _Ceiling:
     #: The cases that measure it.
     axes: Axes
     phase: str = "time"
-    #: What a variant calls the operations that it asks of this unit; else they are bytes.
+    #: The variant's name for its count of this unit's operations. Empty if the unit moves bytes.
     count: str = ""
 
 
@@ -36,17 +36,19 @@ _UNITS = [
     )
     for name, mode in [("shared look-ups", "lookups"), ("logic", "logic")]
 ]
-_ALL = [_MEMORY, _UPLOAD, _DOWNLOAD, _TWO_WAY, *_UNITS]
+_CEILINGS = [_MEMORY, _UPLOAD, _DOWNLOAD, _TWO_WAY, *_UNITS]
 
 
 class Ceilings:
     def __init__(self, resolved: Mapping[Case, Resolved]) -> None:
         """`resolved` has every case with samples."""
         self._resolved = resolved
-        self._measuring = {one.name: _largest(one, resolved) for one in _ALL}
+        self._measuring = {
+            ceiling.name: _measuring_case(ceiling, resolved) for ceiling in _CEILINGS
+        }
 
     def share(self, case: Case, rate: Rate) -> Estimate:
-        """Of the ceiling to which the case comes nearest, which `chosen` names."""
+        """The case's share of the ceiling that it comes nearest to. `chosen` names that ceiling."""
         if not case.on_gpu or case.algorithm.probe or case.algorithm.is_ceiling:
             return Estimate(None, reason="only a GPU's ciphers and hashes have a ceiling")
         shares = []
@@ -56,26 +58,26 @@ class Ceilings:
                     None, reason=f"the study has not measured the {ceiling.name} ceiling"
                 )
             supply = self._resolved[measuring][ceiling.count] if ceiling.count else 1
-            spare = rate(measuring, ceiling.phase).over(rate(case, "time"))
-            shares.append(replace(spare.reciprocal(demand / supply), chosen=ceiling.name))
+            headroom = rate(measuring, ceiling.phase).over(rate(case, "time"))
+            shares.append(replace(headroom.reciprocal(demand / supply), chosen=ceiling.name))
         return max(shares, key=lambda share: share.value or 0)
 
 
-def _largest(ceiling: _Ceiling, cases: Iterable[Case]) -> Case | None:
-    """Undisturbed, and with no launch shape or chunk of its own."""
-    plain = {"variant", "size", "passes", *ceiling.axes}
-    found = [
+def _measuring_case(ceiling: _Ceiling, cases: Iterable[Case]) -> Case | None:
+    """The largest case that measures the ceiling with no load, launch shape or chunk set."""
+    allowed_axes = {"variant", "size", "passes", *ceiling.axes}
+    candidates = [
         case
         for case in cases
         if case.algorithm.is_ceiling
         and ceiling.axes.items() <= case.axes.items()
-        and case.chosen().keys() <= plain
+        and case.chosen().keys() <= allowed_axes
     ]
-    return max(found, key=lambda case: case.size, default=None)
+    return max(candidates, key=lambda case: case.size, default=None)
 
 
 def _demands(case: Case, resolved: Resolved) -> list[tuple[_Ceiling, float]]:
-    """What one byte of the message asks of each ceiling that could bound it."""
+    """How much of each ceiling that could bound the case one byte of the message uses."""
     work = float(case.directions)
     hashes, transfer = case.algorithm.digest_bytes > 0, case.axes["transfer"]
     if transfer != "resident":

@@ -1,4 +1,4 @@
-"""Result sets against the first of them: case by case, and as geometric means."""
+"""Compares result sets with the first one, the base: case by case, and as geometric means."""
 
 import functools
 import math
@@ -17,7 +17,7 @@ VERDICTS = FASTER, SLOWER, SAME, UNDECIDED = ("faster", "slower", "same", "undec
 
 @dataclass(frozen=True, eq=False)
 class Machine:
-    """A result set, read."""
+    """A result set, loaded into memory."""
 
     name: str
     #: The facts of the set, then those of each of its runs.
@@ -26,7 +26,7 @@ class Machine:
 
     @classmethod
     def read(cls, results: ResultSet) -> "Machine":
-        """The frontier comes first, since it has the answers."""
+        """The frontier study comes first, since it has the headline answers."""
         plans = sorted(results.plans(), key=lambda plan: plan.name != "frontier")
         studies = [Measured(plan, results.journals(plan)) for plan in plans]
         return cls(results.name, [results.machine(), *results.runs()], studies)
@@ -41,14 +41,14 @@ class Machine:
 
     @functools.cached_property
     def _by_case(self) -> dict[str, list[Speed]]:
-        found = defaultdict(list)
+        by_case = defaultdict(list)
         for speed in self.speeds:
-            found[speed.case.id].append(speed)
-        return found
+            by_case[speed.case.id].append(speed)
+        return by_case
 
     def counterpart(self, other: Speed) -> Speed | None:
-        """The case that asks the same, whatever `all` or an automatic shape became. It comes from
-        the study of the same name if that has tried it, and else from any that has."""
+        """The case that asks for the same as `other`, whatever `all` or an automatic shape resolved
+        to. Prefers the study of the same name if it tried the case, else any study that did."""
 
         def rank(speed: Speed) -> tuple[bool, bool]:
             return speed.status in ("ok", "failed"), speed.study == other.study
@@ -94,9 +94,11 @@ class Match:
         return [Ratio.of(estimate) if estimate else None for estimate in self.estimates]
 
     @property
-    def holders(self) -> frozenset[int]:
-        """Which of the sets after the base have a ratio."""
-        return frozenset(index for index, one in enumerate(self.estimates) if one and one.value)
+    def sets_with_ratio(self) -> frozenset[int]:
+        """The indices, among the sets after the base, of those that have a ratio."""
+        return frozenset(
+            index for index, ratio in enumerate(self.estimates) if ratio and ratio.value
+        )
 
 
 @dataclass(frozen=True)
@@ -104,7 +106,7 @@ class Mean:
     """The geometric mean of some cases of one kind, for each set after the base."""
 
     kind: str
-    #: Empty for all of them.
+    #: Empty for the mean over all variants.
     variant: str
     cases: int
     ratios: list[Ratio | None]
@@ -126,16 +128,20 @@ class Comparison:
         self.machines = list(machines)
         self.base, *self.others = machines
         self.matches = [
-            Match([speed, *(_measured(one.counterpart(speed)) for one in self.others)], speed)
+            Match(
+                [speed, *(_measured(machine.counterpart(speed)) for machine in self.others)], speed
+            )
             for speed in self.base.speeds
             if speed.status == "ok"
         ]
-        holders: dict[str, frozenset[int]] = defaultdict(frozenset)
+        sets_with_ratio: dict[str, frozenset[int]] = defaultdict(frozenset)
         for match in self.matches:
-            holders[match.base.kind] |= match.holders
-        #: The cases of every set that has any of their kind: so one with no GPU hides nothing.
+            sets_with_ratio[match.base.kind] |= match.sets_with_ratio
+        #: Cases in every set that has any of their kind, so a set with no GPU drops no GPU case.
         self.shared = [
-            one for one in self.matches if one.holders and one.holders == holders[one.base.kind]
+            match
+            for match in self.matches
+            if match.sets_with_ratio and match.sets_with_ratio == sets_with_ratio[match.base.kind]
         ]
 
     @functools.cached_property
@@ -158,30 +164,35 @@ class Comparison:
         gaps = []
         for machine in self.machines:
             for speed in measured.values():
-                if (own := machine.counterpart(speed)) is None:
+                if (counterpart := machine.counterpart(speed)) is None:
                     gaps.append(Gap(speed, machine, "not planned", ""))
-                elif own.status != "ok":
-                    history = own.measured.history(own.case)
+                elif counterpart.status != "ok":
+                    history = counterpart.measured.history(counterpart.case)
                     gaps.append(
-                        Gap(speed, machine, own.status, history.reason if history.records else "")
+                        Gap(
+                            speed,
+                            machine,
+                            counterpart.status,
+                            history.reason if history.records else "",
+                        )
                     )
         return gaps
 
     def counts(self, other: int) -> dict[str, int]:
-        """The verdicts of single cases, for one of the sets after the base."""
+        """How many cases have each verdict. `other` is an index among the sets after the base."""
         ratios = (match.ratios[other] for match in self.matches)
         verdicts = [ratio.verdict for ratio in ratios if ratio]
         return {verdict: verdicts.count(verdict) for verdict in VERDICTS}
 
     @functools.cached_property
     def pairs(self) -> list["Comparison"]:
-        """The base with each other set alone, in which a third set's gaps hide nothing."""
+        """The base paired with each other set, so that a third set's gaps drop no case."""
         if len(self.others) == 1:
             return [self]
         return [Comparison([self.base, other]) for other in self.others]
 
     def largest_changes(self, most: int) -> list[tuple[Match, Machine, Ratio]]:
-        """The decided cases whose intervals lie furthest from 1, each once."""
+        """The faster or slower cases whose intervals lie furthest from 1, each listed once."""
         changes = []
         for match in self.matches:
             decided = [
@@ -192,7 +203,7 @@ class Comparison:
             if decided:
                 distance, machine, ratio = max(decided, key=lambda change: change[0])
                 changes.append((distance, (match, machine, ratio)))
-        return [change for _, change in sorted(changes, key=lambda one: -one[0])[:most]]
+        return [change for _, change in sorted(changes, key=lambda ranked: -ranked[0])[:most]]
 
     def new_failures(self) -> list[Gap]:
         """Cases that the base has measured, and that fail in another set."""
@@ -207,8 +218,10 @@ class Comparison:
         for kind, variant in sorted(groups, key=lambda key: (KINDS.index(key[0]), key[1])):
             group = groups[kind, variant]
             columns = zip(*(match.estimates for match in group), strict=True)
-            known = ([one for one in column if one and one.value] for column in columns)
-            ratios = [Ratio.of(geometric_mean(found)) if found else None for found in known]
+            known = ([ratio for ratio in column if ratio and ratio.value] for column in columns)
+            ratios = [
+                Ratio.of(geometric_mean(estimates)) if estimates else None for estimates in known
+            ]
             means.append(Mean(kind, variant, len(group), ratios))
         return means
 
@@ -218,8 +231,8 @@ def _measured(speed: Speed | None) -> Speed | None:
 
 
 def _by_process(speed: Speed, machine: int) -> Estimate:
-    """A study's cases share each round's process, and whatever befell it. Naming their rounds alike
-    makes a mean of them move together, in place of averaging that noise away."""
+    """A study's cases share one process in each round, and so share its noise. Giving their rounds
+    the same source keeps that noise in their mean, instead of averaging it away."""
     estimate = speed.estimate()
     rounds = tuple(record["round"] for record in speed.measured.records(speed.case))
     source = machine, speed.study, rounds

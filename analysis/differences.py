@@ -1,4 +1,4 @@
-"""What sets apart the machines of a comparison, other than their speed."""
+"""How the machines of a comparison differ, other than in speed."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -47,9 +47,11 @@ class Aspect:
 
 def aspects(machines: Sequence[Machine]) -> list[Aspect]:
     """Every fact, whether it differs or not. Presets, protocols and sources are compared where two
-    sets have the study or the variant, and named only if they differ."""
-    found = [
-        _aspect(name, ((one.name, _either(map(read, one.runs))) for one in machines))
+    sets have the study or the variant, and are listed by name only if they differ."""
+    all_aspects = [
+        _aspect(
+            name, ((machine.name, _join_distinct(map(read, machine.runs))) for machine in machines)
+        )
         for name, read in _FACTS.items()
     ]
     presets, protocols, sources = (defaultdict[str, dict[str, list[str]]](dict) for _ in range(3))
@@ -66,16 +68,19 @@ def aspects(machines: Sequence[Machine]) -> list[Aspect]:
                 variant = speed.measured.plan.study.vocabulary.variants[speed.case.variant]
                 sources[variant.name].setdefault(machine.name, []).append(variant.sources[:8])
     for what, table in [("Preset", presets), ("Protocol", protocols), ("Kernel source", sources)]:
-        each = [
-            _aspect(f"{what} of {name}", ((one, _either(texts)) for one, texts in values.items()))
+        compared = [
+            _aspect(
+                f"{what} of {name}",
+                ((machine_name, _join_distinct(texts)) for machine_name, texts in values.items()),
+            )
             for name, values in table.items()
         ]
-        found += [one for one in each if one.differs] or [Aspect(what, {})]
-    return found
+        all_aspects += [aspect for aspect in compared if aspect.differs] or [Aspect(what, {})]
+    return all_aspects
 
 
-def _either(values: Iterable[object]) -> str:
-    """The runs of one set may differ too."""
+def _join_distinct(values: Iterable[object]) -> str:
+    """Joins the distinct values, since the runs of one set may differ too."""
     return " and ".join(sorted(set(map(str, values))))
 
 

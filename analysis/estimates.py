@@ -12,7 +12,7 @@ from scipy import special
 Values = NDArray[np.float64]
 
 FEWEST_ROUNDS = 3
-#: A difference smaller than this is no difference.
+#: A relative difference smaller than this counts as no difference.
 MARGIN = 0.05
 _CONFIDENCE = 0.95
 
@@ -21,8 +21,8 @@ _CONFIDENCE = 0.95
 class Estimate:
     #: None if it is missing, and then `reason` says why.
     value: float | None
-    #: For each case that the value depends on, the logarithm of its part in each round, negated for
-    #: a divisor. Empty if the value has no interval.
+    #: For each case that the value depends on, the logarithm of its factor in each round, negated
+    #: for a divisor. Empty if the value has no interval.
     factors: Mapping[Hashable, Values] = field(default_factory=dict)
     reason: str = ""
     #: Which candidate a `best_of` chose.
@@ -69,8 +69,8 @@ class Estimate:
         return self.value is not None and rounds >= FEWEST_ROUNDS
 
     def interval(self) -> tuple[float, float] | None:
-        """Welch's 95% interval on the logarithms, widened if need be to hold the value, which
-        comes from the pooled samples."""
+        """Welch's 95% interval on the logarithms. It is widened if necessary to contain the value,
+        which comes from the pooled samples."""
         factors = self.factors.values()
         if self.value is None or not self.has_interval:
             return None
@@ -78,15 +78,15 @@ class Estimate:
         centre = sum(logs.mean() for logs in factors)
         half = 0.0
         if variances.sum() > 1e-30:
-            spare = np.array([len(logs) - 1 for logs in factors])
-            freedom = variances.sum() ** 2 / (variances**2 / spare).sum()
+            degrees = np.array([len(logs) - 1 for logs in factors])
+            freedom = variances.sum() ** 2 / (variances**2 / degrees).sum()
             half = special.stdtrit(freedom, (1 + _CONFIDENCE) / 2) * math.sqrt(variances.sum())
         return min(math.exp(centre - half), self.value), max(math.exp(centre + half), self.value)
 
 
 def geometric_mean(estimates: Sequence[Estimate]) -> Estimate:
-    """Factors with one source are averaged round by round. A few estimates with no interval are
-    taken to scatter as the rest do; if most have none, neither has the mean."""
+    """Factors with one source are averaged round by round. Estimates with no interval are assumed
+    to scatter like the rest; if half or more have none, the mean has none either."""
     logs = np.log([estimate.value or math.nan for estimate in estimates])
     known = [estimate.has_interval for estimate in estimates]
     factors: dict[Hashable, Values] = {}
@@ -100,7 +100,7 @@ def geometric_mean(estimates: Sequence[Estimate]) -> Estimate:
 
 
 def speedup_verdict(speedup: Estimate) -> str:
-    """Faster or slower needs the whole interval beyond the margin, and same needs it inside."""
+    """Faster or slower needs the whole interval beyond the margin; same needs all of it inside."""
     if speedup.value is None:
         return ""
     if (interval := speedup.interval()) is None:

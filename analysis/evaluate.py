@@ -1,4 +1,4 @@
-"""From a quantity to an estimate, out of measured samples or published numbers alike."""
+"""Evaluates a quantity, from either measured samples or published numbers."""
 
 from dataclasses import replace
 from typing import Protocol
@@ -45,15 +45,19 @@ def _side(side: Side, source: Source) -> Estimate:
         return Estimate(None, reason=NOT_PLANNED)
     if len(candidates) == 1:
         return source.read(next(iter(candidates)), side)
-    # Choosing and estimating on the same samples would flatter whichever was lucky.
+    # Choose on the first round and estimate on the rest, so that luck does not inflate the result.
     ranking = replace(side, statistic="median" if side.statistic == "median" else "mean")
     best = side.choice is None or side.choice.best
     key = source, best, ranking.metric, ranking.statistic, ranking.round
     if key not in candidates.winners:
-        first = {case: source.read(case, ranking, slice(1)) for case in candidates}
-        scores = {case: one.value for case, one in first.items() if one.value is not None}
+        first_round = {case: source.read(case, ranking, slice(1)) for case in candidates}
+        scores = {
+            case: estimate.value
+            for case, estimate in first_round.items()
+            if estimate.value is not None
+        }
         pick = max if best == _is_rate(side, source) else min
-        candidates.winners[key] = pick(scores, key=lambda one: scores[one], default=None)
+        candidates.winners[key] = pick(scores, key=lambda case: scores[case], default=None)
     if (case := candidates.winners[key]) is None:
         return source.read(next(iter(candidates)), ranking, slice(1))
     return replace(source.read(case, side, slice(1, None)), chosen=candidates[case])
@@ -65,22 +69,25 @@ def linear_forecast(side: Side, source: Source) -> Estimate:
         return Estimate(None, reason="only a time or a throughput can be forecast")
     target = catalogue.identify(side.where)
     plain = replace(side, forecast_from=None)
-    found = {case: source.read(case, plain) for case in catalogue.basis(side)}
-    basis = {case: one for case, one in found.items() if one.value}
+    estimates = {case: source.read(case, plain) for case in catalogue.basis(side)}
+    basis = {case: estimate for case, estimate in estimates.items() if estimate.value}
     if len(basis) < _FEWEST_FORECAST_SIZES:
-        reasons = (one.reason for one in found.values() if one.reason)
+        reasons = (estimate.reason for estimate in estimates.values() if estimate.reason)
         return Estimate(None, reason=next(reasons, "too few sizes to forecast from"))
     rate = _is_rate(side, source)
-    times = [one.reciprocal(c.bytes_in_sample) if rate else one for c, one in basis.items()]
+    times = [
+        estimate.reciprocal(case.bytes_in_sample) if rate else estimate
+        for case, estimate in basis.items()
+    ]
     sizes = np.array([case.size for case in basis], dtype=float)
-    value = _line_at(target.size, sizes, np.array([one.value for one in times]))
+    value = _line_at(target.size, sizes, np.array([time.value for time in times]))
     result = Estimate(value)
-    if all(one.factors for one in times):
+    if all(time.factors for time in times):
         rounds = zip(
-            *(np.exp(logs) for one in times for logs in one.factors.values()), strict=False
+            *(np.exp(logs) for time in times for logs in time.factors.values()), strict=False
         )
-        each = [_line_at(target.size, sizes, np.array(one)) for one in rounds]
-        result = Estimate.from_rounds(value, np.array(each), tuple(basis))
+        by_round = [_line_at(target.size, sizes, np.array(round_times)) for round_times in rounds]
+        result = Estimate.from_rounds(value, np.array(by_round), tuple(basis))
     return result.reciprocal(target.bytes_in_sample) if rate else result
 
 

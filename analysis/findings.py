@@ -1,4 +1,4 @@
-"""All that the report says of one result set."""
+"""Everything that the report says about one result set."""
 
 from dataclasses import dataclass
 
@@ -50,7 +50,9 @@ def findings_of(measured: Measured) -> Findings:
         [fill_grid(exhibit, measured, paper) for exhibit in study.exhibits(catalogue)],
         [judge(claim, measured, paper) for claim in study.claims(catalogue)],
         {
-            label: Reading.of(evaluate(one, measured), unit_of(one, study.vocabulary.metrics))
-            for label, one in study.headlines(catalogue).items()
+            label: Reading.of(
+                evaluate(quantity, measured), unit_of(quantity, study.vocabulary.metrics)
+            )
+            for label, quantity in study.headlines(catalogue).items()
         },
     )

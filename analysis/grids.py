@@ -71,13 +71,13 @@ class Grid:
 
 
 def fill_grid(exhibit: Exhibit, measured: Measured, paper: Paper) -> Grid:
-    """Rows and columns of which the preset plans nothing are left out."""
+    """Leaves out the rows and columns for which the preset plans no case."""
     catalogue = measured.catalogue
     planned = [[bool(catalogue.needed(cell)) for cell in row] for row in exhibit.cells]
     rows = [index for index, row in enumerate(planned) if any(row)]
     columns = [index for index, column in enumerate(zip(*planned, strict=True)) if any(column)]
 
-    beside = exhibit.option("published", default=True)
+    show_published = exhibit.option("published", default=True)
 
     def cell(row: int, column: int) -> Cell:
         quantity = exhibit.cells[row][column]
@@ -87,9 +87,9 @@ def fill_grid(exhibit: Exhibit, measured: Measured, paper: Paper) -> Grid:
         side = quantity.side
         return Cell(
             Reading.of(estimate, unit),
-            Reading.of(paper.estimate(quantity), unit) if beside else Reading(None, unit),
+            Reading.of(paper.estimate(quantity), unit) if show_published else Reading(None, unit),
             catalogue.identify(side.where).variant if side.names_a_case else "",
-            any(one.forecast_from for one in quantity.sides),
+            any(operand.forecast_from for operand in quantity.sides),
             speedup_verdict(estimate) if judged else "",
         )
 
@@ -101,14 +101,14 @@ def fill_grid(exhibit: Exhibit, measured: Measured, paper: Paper) -> Grid:
     remarks = []
     if exhibit.option("break_even") and down.axis == "size":
         for name, series in zip(across.names, zip(*cells, strict=True), strict=True):
-            if finding := break_even(down.values, [one.ours for one in series]):
-                alone = f"{finding[0].upper()}{finding[1:]}."
-                remarks.append(f"{name}: {finding}." if name else alone)
+            if finding := break_even(down.values, [entry.ours for entry in series]):
+                sentence = f"{finding[0].upper()}{finding[1:]}."
+                remarks.append(f"{name}: {finding}." if name else sentence)
     machines = {
         paper.machine_for(exhibit.cells[row][column]) or "": None
         for row in rows
-        for column, one in zip(columns, by_row[row], strict=True)
-        if one.published.value is not None
+        for column, entry in zip(columns, by_row[row], strict=True)
+        if entry.published.value is not None
     }
     return Grid(
         *(exhibit.id, exhibit.kind, exhibit.caption, exhibit.original, down, across, cells),
@@ -130,9 +130,9 @@ def break_even(sizes: Sequence[Value], speedups: Sequence[Reading]) -> str:
     }
     if not known:
         return ""
-    points = [(size, one.interval or (one.value or 0,) * 2) for size, one in known.items()]
-    sure = all(one.interval for one in known.values())
-    return _finding(sorted(points)) + ("" if sure else " (too few rounds for intervals)")
+    points = [(size, gain.interval or (gain.value or 0,) * 2) for size, gain in known.items()]
+    has_intervals = all(gain.interval for gain in known.values())
+    return _finding(sorted(points)) + ("" if has_intervals else " (too few rounds for intervals)")
 
 
 def _finding(points: Sequence[tuple[int, tuple[float, float]]]) -> str:

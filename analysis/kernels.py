@@ -1,4 +1,4 @@
-"""From a launch's counters to what is shown of its kernel. What a profile lacks is None."""
+"""Derives a kernel's figures from its launch's counters. A figure that is missing is None."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ class Unit:
 
     label: str
     phrase: str
-    #: The busiest of these stands for the unit.
+    #: The unit's utilisation is the highest of these.
     counters: tuple[Counter, ...]
 
     @property
@@ -41,7 +41,7 @@ UNITS = (ISSUE, LOGIC, MULTIPLY, OTHER, LOAD_STORE, CONSTANT, DIVERGENCE, L2, DR
 class Stall:
     #: Nsight Compute's name for it.
     reason: str
-    #: Of a warp's cycles.
+    #: The percentage of a warp's cycles.
     percent: float
 
     @property
@@ -72,7 +72,7 @@ class Kernel:
 
     @property
     def bank_conflicts(self) -> float | None:
-        """Percent of the passes through shared memory that only a conflict made necessary."""
+        """Percent of the passes through shared memory that were caused by bank conflicts."""
         if not self.shared_busy:
             return None
         return self._percent(Counter.BANK_CONFLICTS, Counter.SHARED_WAVEFRONTS)
@@ -83,12 +83,12 @@ class Kernel:
         return self._percent(Counter.DIVERGENT_LOADS, Counter.CONSTANT_LOADS)
 
     @property
-    def passes_a_constant_load(self) -> float | None:
+    def passes_per_constant_load(self) -> float | None:
         replays = self._ratio(Counter.DIVERGENT_REPLAYS, Counter.CONSTANT_LOADS)
         return None if replays is None else 1 + replays
 
     @property
-    def replays_an_instruction(self) -> float | None:
+    def replays_per_instruction(self) -> float | None:
         """Replays of divergent constant loads, for each instruction of any kind."""
         return self._ratio(Counter.DIVERGENT_REPLAYS, Counter.INSTRUCTIONS)
 
@@ -96,8 +96,8 @@ class Kernel:
     def stalls(self) -> list[Stall]:
         """The longest first."""
         shares = {name: self._percent(stall_counter(name), Counter.WARP_CYCLES) for name in STALLS}
-        found = [Stall(name, percent) for name, percent in shares.items() if percent]
-        return sorted(found, key=lambda stall: -stall.percent)
+        stalls = [Stall(name, percent) for name, percent in shares.items() if percent]
+        return sorted(stalls, key=lambda stall: -stall.percent)
 
     def _sum(self, *names: str) -> float | None:
         if not all(name in self.counters for name in names):
@@ -105,10 +105,10 @@ class Kernel:
         return sum(self.counters[name] for name in names)
 
     def _ratio(self, part: str, whole: str) -> float | None:
-        above, below = self.get(part), self.get(whole)
-        return above / below if above is not None and below else None
+        numerator, denominator = self.get(part), self.get(whole)
+        return numerator / denominator if numerator is not None and denominator else None
 
     def _percent(self, part: str, whole: str) -> float | None:
-        """The two may come from different replays, and so the part may exceed the whole."""
+        """Capped at 100: the counters may come from different replays, so `part` can be larger."""
         ratio = self._ratio(part, whole)
         return None if ratio is None else 100 * min(ratio, 1)

@@ -26,14 +26,14 @@ _THROTTLES = {
     0x60: "heat",
     0x80: "power brake",
 }
-#: In points. An idle reading is short, and one clock tick of a small machine is 2 points.
+#: In percentage points. An idle reading is short, and on a small machine one clock tick is 2.
 _LOAD_MISS = 5
 _FOREIGN_LOAD = 10
 
 
 @dataclass(frozen=True)
 class Sampling:
-    """What some cases were measured with: each preset, and each count of samples and of rounds."""
+    """The distinct presets, sample counts and round counts that some cases were measured with."""
 
     presets: frozenset[str] = frozenset()
     samples: frozenset[int] = frozenset()
@@ -75,16 +75,19 @@ class Measured:
             return Estimate(None, reason=f"a throughput has no {side.statistic}")
         if metric is CEILING_SHARE:
             return self._ceilings.share(
-                case, lambda one, phase: self._rate(one, replace(side, metric=phase), rounds)
+                case,
+                lambda sampled, phase: self._rate(sampled, replace(side, metric=phase), rounds),
             )
-        records = [one for one in records[rounds] or records if side.round in (None, one["round"])]
+        records = [
+            record for record in records[rounds] or records if side.round in (None, record["round"])
+        ]
         if not records:
             return Estimate(None, reason=f"round {side.round} has not run")
         try:
             values = [_values(metric, case, record) for record in records]
         except KeyError as missing:
             return Estimate(None, reason=f"the case has no {missing.args[0]}")
-        source = case, tuple((one["run"], one["round"]) for one in records)
+        source = case, tuple((record["run"], record["round"]) for record in records)
         estimate = replace(_statistic(side.statistic, values, source), flags=self.flags(case))
         return estimate.reciprocal(case.bytes_in_sample) if metric.rate else estimate
 
@@ -100,33 +103,42 @@ class Measured:
         return linear_forecast(side, self)
 
     def achieved(self, case: Case, load: str) -> float | None:
-        readings = [value for one in self.records(case) for value in self._readings(one, load)]
+        readings = [
+            value for record in self.records(case) for value in self._readings(record, load)
+        ]
         return round(float(np.mean(readings)), 1) if readings else None
 
     def gpu_clock_mhz(self, case: Case) -> int | None:
-        seen = [mhz for one in self.records(case) for mhz in one.get("gpu_clock_mhz", []) if mhz]
-        return int(statistics.median_low(seen)) if seen else None
+        clocks = [
+            mhz for record in self.records(case) for mhz in record.get("gpu_clock_mhz", []) if mhz
+        ]
+        return int(statistics.median_low(clocks)) if clocks else None
 
     def sampling(self, cases: Iterable[Case]) -> Sampling:
-        every = [(case, records) for case in cases if (records := self.records(case))]
+        sampled = [(case, records) for case in cases if (records := self.records(case))]
         return Sampling(
-            frozenset([self.plan.preset] if every else []),
-            frozenset(sum(len(one["ns"][case.clock]) for one in found) for case, found in every),
-            frozenset(len(found) for _, found in every),
+            frozenset([self.plan.preset] if sampled else []),
+            frozenset(
+                sum(len(record["ns"][case.clock]) for record in records)
+                for case, records in sampled
+            ),
+            frozenset(len(records) for _, records in sampled),
         )
 
     def gpu_meter(self, case: Case) -> str:
         """What read the GPU's load: `nvml`, or `events` where NVML cannot."""
-        meters = {name for one in self.records(case) for name in self._readings(one, "gpu_meter")}
+        meters = {
+            name for record in self.records(case) for name in self._readings(record, "gpu_meter")
+        }
         return " and ".join(sorted(meters))
 
     def _readings(self, record: Record, load: str) -> list[Any]:
-        found = self.journals.loads.get((record["run"], record["round"], record["level"]), [])
-        return [reading[load] for reading in found if reading.get(load) is not None]
+        readings = self.journals.loads.get((record["run"], record["round"], record["level"]), [])
+        return [reading[load] for reading in readings if reading.get(load) is not None]
 
     def _flags(self, case: Case) -> tuple[str, ...]:
         records = self.records(case)
-        reasons = [bits or 0 for one in records for bits in one.get("throttle_reasons", [])]
+        reasons = [bits or 0 for record in records for bits in record.get("throttle_reasons", [])]
         flags = [
             f"GPU throttled ({name})"
             for mask, name in _THROTTLES.items()
@@ -134,7 +146,7 @@ class Measured:
         ]
         for load, name in [("cpu_load", "CPU"), ("gpu_load", "GPU")]:
             asked = case.count(load)
-            readings = [value for one in records for value in self._readings(one, load)]
+            readings = [value for record in records for value in self._readings(record, load)]
             miss = max((abs(reading - asked) for reading in readings), default=0)
             if asked and miss > _LOAD_MISS:
                 flags.append(f"{name} load missed by over {_LOAD_MISS} points")
@@ -175,9 +187,9 @@ def _values(metric: Metric, case: Case, record: Record) -> Values:
     if metric.count:
         return np.array([record["resolved"][metric.count]], dtype=float)
     if metric is ENERGY:
-        if not (metered := [one for one in record.get("millijoules", []) if one]):
+        if not (metered := [energy for energy in record.get("millijoules", []) if energy]):
             raise KeyError("energy reading, which needs NVML and a GPU sample of 0.5 s")
-        return np.array([one * 1e6 / case.bytes_in_sample for one in metered])
+        return np.array([energy * 1e6 / case.bytes_in_sample for energy in metered])
 
     def seconds(phases: tuple[str, ...]) -> list[Values]:
         names = (case.clock if phase == "time" else phase for phase in phases)
@@ -188,16 +200,16 @@ def _values(metric: Metric, case: Case, record: Record) -> Values:
     times: Values = np.array(np.sum(added, axis=0) - np.sum(seconds(metric.less), axis=0))
     if not metric.operations:
         return times
-    for_a_byte = record["resolved"][metric.operations] / 1024
-    return times / float(for_a_byte * case.directions)
+    per_byte = record["resolved"][metric.operations] / 1024
+    return times / float(per_byte * case.directions)
 
 
 def _statistic(name: str, rounds: list[Values], source: Hashable) -> Estimate:
     pooled = np.concatenate(rounds)
     if name in ("median", "mean"):
         centre = np.median if name == "median" else np.mean
-        each = np.array([centre(samples) for samples in rounds])
-        return Estimate.from_rounds(float(centre(pooled)), each, source)
+        by_round = np.array([centre(samples) for samples in rounds])
+        return Estimate.from_rounds(float(centre(pooled)), by_round, source)
     needed = SAMPLES_FOR_P99 if name == "p99" else 2
     if len(pooled) < needed:
         return Estimate(None, reason=f"fewer than {needed} samples")

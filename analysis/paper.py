@@ -1,4 +1,4 @@
-"""A paper's numbers, queried as a result set is."""
+"""A paper's numbers, behind the same interface as a result set."""
 
 from collections import defaultdict
 from collections.abc import Hashable
@@ -20,10 +20,10 @@ class PaperMachine:
 
     def __init__(self, plan: Plan, numbers: list[PublishedNumber]) -> None:
         vocabulary = plan.study.vocabulary
-        cases = [plan.catalogue.identify(one.quantity.side.where) for one in numbers]
+        cases = [plan.catalogue.identify(number.quantity.side.where) for number in numbers]
         self.catalogue = Catalogue(cases, vocabulary, plan.implied)
         self._numbers: dict[Hashable, PublishedNumber] = {}
-        for number in numbers:  # where a paper prints a figure twice, the first stands
+        for number in numbers:  # where a paper prints a figure twice, use the first
             self._numbers.setdefault(self._key(number.quantity), number)
 
     def printed(self, quantity: Quantity) -> Estimate:
@@ -78,7 +78,7 @@ class Paper:
         by_machine: dict[str, list[PublishedNumber]] = defaultdict(list)
         for number in parse_published(plan.published, plan.study):
             by_machine[number.machine].append(number)
-        self.machines = {name: PaperMachine(plan, found) for name, found in by_machine.items()}
+        self.machines = {name: PaperMachine(plan, numbers) for name, numbers in by_machine.items()}
         given = plan.study.data.get("paper", {}).get("machines", {})
         self._stands_for = {name: plan.study.vocabulary.axes(axes) for name, axes in given.items()}
 
@@ -88,7 +88,7 @@ class Paper:
         return next(matching, next(iter(self.machines), None))
 
     def estimate(self, quantity: Quantity) -> Estimate:
-        """As printed, or else as the paper's other numbers give it."""
+        """The number as printed, or else as computed from the paper's other numbers."""
         machine = self.machines.get(self.machine_for(quantity) or "")
         if machine is None:
             return _NOT_PUBLISHED

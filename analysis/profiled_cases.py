@@ -18,11 +18,11 @@ from cipherbench.study.profile_selection import marked_cases
 @dataclass(frozen=True)
 class ProfiledKernel:
     name: str
-    #: From the longest of its launches.
+    #: The counters of its longest launch.
     figures: Kernel
     limit: Limit
     launches: int
-    #: Of the time of all the case's profiled launches.
+    #: Its share of the total time of the case's profiled launches.
     percent_of_time: float | None
 
 
@@ -47,20 +47,20 @@ def study_profiles(results: ResultSet, plan: Plan, summary: pd.DataFrame) -> Stu
     """`summary` has the study's rows of summary.csv."""
     store = ProfileStore(results, plan)
     rows = {row["case"]: row for row in summary.to_dict("records")}
-    found = StudyProfiles(plan, [], {})
+    profiles = StudyProfiles(plan, [], {})
     for case in marked_cases(plan.study.document, plan.catalogue):
-        kept = store.read(case)
-        if isinstance(kept, Missing):
-            found.missing[case] = kept
+        profile = store.read(case)
+        if isinstance(profile, Missing):
+            profiles.missing[case] = profile
             continue
         seconds = rows.get(case.id, {}).get("kernel_s")
         rate = case.bytes_in_sample / seconds / 1e9 if pd.notna(seconds) and seconds else None
-        found.profiled.append(ProfiledCase(case, kept, kernels_of(kept.launches), rate))
-    return found
+        profiles.profiled.append(ProfiledCase(case, profile, kernels_of(profile.launches), rate))
+    return profiles
 
 
 def kernels_of(launches: list[KernelLaunch]) -> list[ProfiledKernel]:
-    """The launches of one kernel in one shape, as for a message in chunks, are one row."""
+    """Launches of one kernel with the same shape, as for a chunked message, become one row."""
     groups: dict[tuple[object, ...], list[KernelLaunch]] = defaultdict(list)
     for launch in launches:
         shape = map(launch.counters.get, (Launch.BLOCKS, Launch.THREADS_PER_BLOCK))

@@ -55,7 +55,7 @@ class Reading:
     notes: tuple[str, ...] = ()
     misprint: bool = False
 
-    def choosing(self, chosen: str) -> "Reading":
+    def with_chosen(self, chosen: str) -> "Reading":
         return replace(self, chosen=chosen)
 
     @classmethod

@@ -14,7 +14,7 @@ from cipherbench.study.quantities import Side, speed_of
 
 KERNEL_ONLY, HOST_TO_HOST, CPU = KINDS = ("kernel-only", "host-to-host", "CPU")
 THROUGHPUT = Unit("GB/s", "Throughput", 1e9)
-#: Axes that reuse a cached buffer, or add to the work. A case that sets one is no plain throughput.
+#: Axes that reuse a cached buffer or add work. A case that sets one is not a plain throughput.
 _CONDITIONS = ("io", "buffer", "process")
 
 
@@ -50,12 +50,12 @@ class Speed:
     def plain(self) -> bool:
         """A cipher or a hash from memory to memory, in a warm process on an idle machine."""
         case = self.case
-        stand_in = case.algorithm.probe or case.algorithm.is_ceiling
-        return not (stand_in or case.paced or case.chosen().keys() & _CONDITIONS)
+        synthetic = case.algorithm.probe or case.algorithm.is_ceiling
+        return not (synthetic or case.paced or case.chosen().keys() & _CONDITIONS)
 
     @property
     def setup(self) -> str:
-        """What was asked, less the algorithm and the size."""
+        """Describes the case's chosen axes, except the algorithm and the size."""
         asked = (axis for axis in self.case.chosen() if axis not in ("algorithm", "size"))
         return self.case.describe(asked)
 
@@ -74,18 +74,18 @@ def speeds_of(studies: Iterable[Measured]) -> list[Speed]:
 
 
 def sampling_of(speeds: Iterable[Speed]) -> Sampling:
-    each = (speed.measured.sampling([speed.case]) for speed in speeds)
-    return functools.reduce(operator.or_, each, Sampling())
+    samplings = (speed.measured.sampling([speed.case]) for speed in speeds)
+    return functools.reduce(operator.or_, samplings, Sampling())
 
 
 def fastest(speeds: Iterable[Speed]) -> Speed:
-    """Judged on the first round alone, so that luck in the others does not choose."""
+    """Judged on the first round alone, so that luck in the other rounds cannot decide."""
     return max(speeds, key=lambda speed: speed.estimate(slice(1)).value or 0)
 
 
 def by_size(speeds: Iterable[Speed]) -> list[dict[int, Speed]]:
-    """The cases of one study that differ in size alone, together."""
+    """Groups the cases of one study that differ only in size."""
     series: dict[object, dict[int, Speed]] = defaultdict(dict)
     for speed in speeds:
         series[speed.study, speed.case.algorithm, speed.setup][speed.case.size] = speed
-    return [dict(sorted(one.items())) for one in series.values()]
+    return [dict(sorted(group.items())) for group in series.values()]

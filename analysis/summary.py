@@ -25,8 +25,8 @@ _RESOLVED = (
     "vector_bits",
     "gpu_percent",
 )
-_MEASURES = ("_s", "_achieved", "speedup", "_low", "_high", "_share", "_per_gb")
-_USERS_TEXT = ["study", "variant", "input", "reason", "baseline", "description"]
+_FLOAT_SUFFIXES = ("_s", "_achieved", "speedup", "_low", "_high", "_share", "_per_gb")
+_USER_TEXT_COLUMNS = ["study", "variant", "input", "reason", "baseline", "description"]
 
 COLUMNS = [
     *("study", "case", *_AXIS_COLUMNS.values(), "status", "reason", "samples", "rounds", "clock"),
@@ -46,20 +46,20 @@ def summarise(studies: Iterable[Measured]) -> pd.DataFrame:
         for case in measured.plan.cases
         if measured.history(case).records
     ]
-    # Counts stay Python objects, and so whole beside a missing one; the rest are floats.
+    # Counts stay Python objects, so a missing one does not turn the rest into floats.
     table = pd.DataFrame(rows, columns=COLUMNS, dtype=object)
-    return table.astype({name: float for name in COLUMNS if name.endswith(_MEASURES)})
+    return table.astype({name: float for name in COLUMNS if name.endswith(_FLOAT_SUFFIXES)})
 
 
-def inert(value: object) -> object:
-    """A spreadsheet would run text that opens as a formula does."""
+def escape_formula(value: object) -> object:
+    """Prefixes a quote to text that a spreadsheet would otherwise run as a formula."""
     return "'" + value if isinstance(value, str) and re.match(r"[=+\-@\t\r]", value) else value
 
 
 def to_csv(table: pd.DataFrame) -> str:
     table = table.copy()
-    for name in table.columns.intersection(_USERS_TEXT):
-        table[name] = table[name].map(inert)
+    for name in table.columns.intersection(_USER_TEXT_COLUMNS):
+        table[name] = table[name].map(escape_formula)
     return str(table.to_csv(index=False, lineterminator="\n", float_format="%.9g"))
 
 

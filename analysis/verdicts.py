@@ -1,4 +1,4 @@
-"""Judges claims from the data, and says their direction and their magnitude apart."""
+"""Judges claims from the data, and reports their direction and their magnitude separately."""
 
 import math
 from collections import Counter
@@ -25,7 +25,7 @@ class Result:
     ours: Reading
     published: Reading
     verdict: str
-    #: Why it was not measured or is inconclusive, and at what size it was judged if not its own.
+    #: Why it was not measured or is inconclusive, and the size used if it is not the test's own.
     remark: str
     #: The smaller size that stood in for the test's own, if one did.
     judged_at: int | None
@@ -36,7 +36,7 @@ class Judgement:
     claim: Claim
     verdict: str
     results: list[Result]
-    #: The result that speaks for the claim: the first with its verdict, and a direction if any has.
+    #: The result shown for the claim: the first with its verdict, preferring a clear direction.
     leading: Result | None
     direction: str
     remark: str
@@ -44,14 +44,16 @@ class Judgement:
 
 def judge(claim: Claim, measured: Measured, paper: Paper) -> Judgement:
     """Tests that the preset leaves out do not count, and the remark says how many there are."""
-    every = [_result(test, measured, paper) for test in claim.tests]
-    results = [result for result in every if result.ours.reason != NOT_PLANNED]
+    all_results = [_result(test, measured, paper) for test in claim.tests]
+    results = [result for result in all_results if result.ours.reason != NOT_PLANNED]
     if not results:
         return Judgement(claim, NOT_MEASURED, [], None, "", NOT_PLANNED)
-    leading = min(results, key=lambda r: (VERDICTS.index(r.verdict), _side_of(r) == INCONCLUSIVE))
+    leading = min(
+        results, key=lambda r: (VERDICTS.index(r.verdict), _direction_verdict(r) == INCONCLUSIVE)
+    )
     remarks = [leading.remark]
-    if len(results) < len(every):
-        remarks.append(f"this preset has {len(results)} of its {len(every)} tests")
+    if len(results) < len(all_results):
+        remarks.append(f"this preset has {len(results)} of its {len(all_results)} tests")
     remark = "; ".join(filter(None, remarks))
     return Judgement(claim, leading.verdict, results, leading, _direction(claim, results), remark)
 
@@ -74,7 +76,7 @@ def _result(test: Test, measured: Measured, paper: Paper) -> Result:
     unit = RATIO if ratio else unit_of(test.quantities[0], catalogue.vocabulary.metrics)
 
     def ours(quantities: Sequence[Quantity]) -> Estimate:
-        return _apply(test.function, quantities, lambda one: evaluate(one, measured))
+        return _apply(test.function, quantities, lambda quantity: evaluate(quantity, measured))
 
     estimate, remarks, judged_at = ours(test.quantities), [], None
     asked = _size_of(test)
@@ -108,9 +110,16 @@ def _apply(
         return estimates[0]
     if function == "step":
         return estimates[1].over(estimates[0])
-    known = sorted((one for one in estimates if one.value is not None), key=lambda e: e.value or 0)
+    known = sorted(
+        (estimate for estimate in estimates if estimate.value is not None),
+        key=lambda estimate: estimate.value or 0,
+    )
     if len(known) < (1 if function == "peak" else 2):
-        missing = (one for one in estimates if one.value is None and one.reason != NOT_PLANNED)
+        missing = (
+            estimate
+            for estimate in estimates
+            if estimate.value is None and estimate.reason != NOT_PLANNED
+        )
         return next(missing, Estimate(None, reason=NOT_PLANNED))
     result = known[-1] if function == "peak" else known[-1].over(known[0])
     if len(known) < len(estimates):
@@ -119,7 +128,7 @@ def _apply(
 
 
 def _size_of(test: Test) -> int | None:
-    """The largest size that a test names, if all its sizes can be moved by one factor."""
+    """The largest size that a test names, or None if its sizes cannot be scaled together."""
     sides = [side for quantity in test.quantities for side in quantity.sides]
     sizes = [side.where.get("size") for side in sides]
     if test.function not in ("value", "step") or any(side.forecast_from for side in sides):
@@ -127,16 +136,16 @@ def _size_of(test: Test) -> int | None:
     return None if None in sizes else max(int(size or 0) for size in sizes)
 
 
-def _scaled(quantity: Quantity, to: int, of: int) -> Quantity:
-    scaled = quantity.at({"size": int(quantity.side.where["size"] or 0) * to // of})
+def _scaled(quantity: Quantity, new_size: int, old_size: int) -> Quantity:
+    scaled = quantity.at({"size": int(quantity.side.where["size"] or 0) * new_size // old_size})
     if (over := quantity.over) and "size" in over.values:
-        values = {**over.values, "size": int(over.values["size"] or 0) * to // of}
+        values = {**over.values, "size": int(over.values["size"] or 0) * new_size // old_size}
         scaled = replace(scaled, over=replace(over, values=values))
     return scaled
 
 
-def _side_of(result: Result) -> str | None:
-    """Whether a ratio lies on the side of 1 that its bounds do, however far, if they have one."""
+def _direction_verdict(result: Result) -> str | None:
+    """Judges only whether a ratio lies on the side of 1 that its bounds do, if they have one."""
     low, high = result.test.low, result.test.high
     if result.ours.unit.symbol != "x" or result.ours.interval is None:
         return None
@@ -146,7 +155,7 @@ def _side_of(result: Result) -> str | None:
 
 
 def _direction(claim: Claim, results: Sequence[Result]) -> str:
-    sides = Counter(filter(None, map(_side_of, results)))
+    sides = Counter(filter(None, map(_direction_verdict, results)))
     if not claim.direction or not sides:
         return ""
     if sides[HOLDS] and sides[FAILS]:

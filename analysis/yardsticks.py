@@ -1,4 +1,4 @@
-"""The cases on which machines are shown side by side, chosen from those that all of them share."""
+"""Chooses, from the cases that all machines share, those on which to show them side by side."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -22,33 +22,35 @@ def fastest_shared(comparison: Comparison, kind: str) -> list[Match]:
 
 
 def shared_series(comparison: Comparison, kind: str) -> Sequence[Match]:
-    """The base's fastest run of three sizes or more, or nothing."""
+    """The base's fastest series of three or more sizes. Empty if there is none."""
     matches = {match.base: match for match in comparison.shared}
-    speeds = [one for kinds in by_algorithm(matches).values() for one in kinds.get(kind, [])]
-    series = {one[max(one)]: one for one in by_size(speeds) if len(one) > 2}
+    speeds = [speed for kinds in by_algorithm(matches).values() for speed in kinds.get(kind, [])]
+    series = {sizes[max(sizes)]: sizes for sizes in by_size(speeds) if len(sizes) > 2}
     return [matches[speed] for speed in series[fastest(series)].values()] if series else []
 
 
 def per_sm_and_clock(speed: Speed | None, facts: Facts) -> Reading:
-    """Bytes that one multiprocessor does in one clock, at the clock that the samples saw."""
+    """Bytes that one multiprocessor processes in a cycle, at the clock read with the samples."""
     if speed is None:
         return Reading(None, Unit(_PER_CLOCK, "Throughput"))
     gpu = facts["hardware"]["gpu"] or {}
-    seen = speed.measured.gpu_clock_mhz(speed.case)
-    rate = gpu.get("multiprocessors", 0) * (seen or gpu.get("clock_mhz", 0)) * 1e6
+    sampled_mhz = speed.measured.gpu_clock_mhz(speed.case)
+    rate = gpu.get("multiprocessors", 0) * (sampled_mhz or gpu.get("clock_mhz", 0)) * 1e6
     unit = Unit(_PER_CLOCK, "Throughput", rate)
     if not rate:
         return Reading(None, unit, reason="the GPU's clock is not known")
     reading = Reading.of(speed.estimate(), unit)
-    if seen:
+    if sampled_mhz:
         return reading
     return replace(reading, notes=(*reading.notes, "at the GPU's highest clock; none was read"))
 
 
 def ceiling_shares(machine: Machine, speeds: Sequence[Speed | None]) -> list[Reading]:
-    """Each with its ceiling as what was chosen."""
-    needed = {one.study for one in speeds if one}
-    known = any(_share(one).value is not None for one in machine.speeds if one.study in needed)
+    """Each case's share of its ceiling. The reading's `chosen` names the ceiling."""
+    needed = {speed.study for speed in speeds if speed}
+    known = any(
+        _share(speed).value is not None for speed in machine.speeds if speed.study in needed
+    )
     reason = "no ceiling is known for the case" if known else "no ceilings were measured"
 
     def reading(speed: Speed) -> Reading:
@@ -58,7 +60,7 @@ def ceiling_shares(machine: Machine, speeds: Sequence[Speed | None]) -> list[Rea
         notes = (_NOT_COPIED,) if share.value > 1 and speed.case.zero_copy else ()
         return Reading(SHARE.convert(share.value), SHARE, chosen=share.chosen, notes=notes)
 
-    return [reading(one) if one else Reading(None, SHARE) for one in speeds]
+    return [reading(speed) if speed else Reading(None, SHARE) for speed in speeds]
 
 
 def _share(speed: Speed) -> Estimate:

@@ -37,15 +37,15 @@ def print_comparison(comparison: Comparison) -> None:
         print_table(["Differs", "Value", "Machines"], differences)
     for pair in comparison.pairs:
         _print_pair(pair)
-    found = regressions(comparison)
-    for line in found[:_MOST_LINES]:
+    lines = regressions(comparison)
+    for line in lines[:_MOST_LINES]:
         print(printable(f"Regression: {line}"))
-    if len(found) > _MOST_LINES:
-        print(f"... and {len(found) - _MOST_LINES} more.")
-    if not found:
-        ratios = [one.ratios[0] for pair in comparison.pairs for one in pair.variant_means]
-        open_ones = sum(1 for ratio in ratios if ratio and ratio.verdict == UNDECIDED)
-        doubt = f"; {open_ones} of {len(ratios)} means are undecided" if open_ones else ""
+    if len(lines) > _MOST_LINES:
+        print(f"... and {len(lines) - _MOST_LINES} more.")
+    if not lines:
+        ratios = [mean.ratios[0] for pair in comparison.pairs for mean in pair.variant_means]
+        undecided = sum(1 for ratio in ratios if ratio and ratio.verdict == UNDECIDED)
+        doubt = f"; {undecided} of {len(ratios)} means are undecided" if undecided else ""
         print(f"No variant is shown to be slower{doubt}.")
 
 

@@ -28,10 +28,10 @@ class ReportFolder:
         self._claimed: set[str] = set()
         self._manifest = path / ".manifest.json"
         try:
-            self._before: dict[str, str] = dict(json.loads(self._manifest.read_bytes()))
+            self._old_keys: dict[str, str] = dict(json.loads(self._manifest.read_bytes()))
         except (OSError, ValueError, TypeError):
-            self._before = {}
-        self._now: dict[str, str] = {}
+            self._old_keys = {}
+        self._new_keys: dict[str, str] = {}
         self._to_draw: list[tuple[Grid, str, Path]] = []
         here = Path(__file__).parent
         sources = (file for pattern in _DRAWING_SOURCES for file in sorted(here.glob(pattern)))
@@ -39,33 +39,39 @@ class ReportFolder:
         self._code.append(metadata.version("matplotlib"))
 
     def claim(self, name: str) -> str:
-        """The name, or if something has it already, the name with a number."""
+        """Reserves and returns the name, with a number added if it is already taken."""
         numbered = (f"{name}-{number}" for number in itertools.count(2))
-        free = next(one for one in itertools.chain([name], numbered) if one not in self._claimed)
+        free = next(
+            candidate
+            for candidate in itertools.chain([name], numbered)
+            if candidate not in self._claimed
+        )
         self._claimed.add(free)
         return free
 
     def write(self, name: str, text: str) -> str:
         write_text(self.path / name, text)
-        self._now[name] = ""
+        self._new_keys[name] = ""
         return name
 
     def figure(self, stem: str, grid: Grid, title: str) -> list[str]:
-        """The files' names; `draw` draws them."""
+        """Queues the figure for `draw` if it is out of date, and returns its files' names."""
         drawn = grid.kind, grid.rows, grid.columns, grid.cells, grid.scale, grid.paper_machines
         key = digest([repr(drawn), title, repr(self.settings), self._code])
         names = [f"{stem}.{extension}" for extension in FIGURE_FORMATS]
-        if not all(self._before.get(name) == key and (self.path / name).exists() for name in names):
+        if not all(
+            self._old_keys.get(name) == key and (self.path / name).exists() for name in names
+        ):
             (self.path / stem).parent.mkdir(parents=True, exist_ok=True)
             self._to_draw.append((grid, title, self.path / stem))
-            self._before |= dict.fromkeys(names, "")
-        self._now |= dict.fromkeys(names, key)
+            self._old_keys |= dict.fromkeys(names, "")
+        self._new_keys |= dict.fromkeys(names, key)
         return names
 
     def draw(self) -> None:
         if not self._to_draw:
             return
-        write_json(self._manifest, self._before)  # a kill must not leave half a figure trusted
+        write_json(self._manifest, self._old_keys)  # so a half-drawn figure is redrawn after a kill
         workers = min(usable_cpus(), len(self._to_draw))
         with ProcessPoolExecutor(workers, multiprocessing.get_context("fork")) as pool:
             draw = functools.partial(drawing.draw, settings=self.settings)
@@ -75,15 +81,15 @@ class ReportFolder:
     def picture_size(self, svg: str) -> tuple[int, int]:
         """In CSS pixels, so that the page keeps room for a figure that it has not loaded yet."""
         with (self.path / svg).open("rb") as file:
-            found = re.search(rb'viewBox="0 0 ([\d.]+) ([\d.]+)"', file.read(1024))
+            match = re.search(rb'viewBox="0 0 ([\d.]+) ([\d.]+)"', file.read(1024))
         width, height = (
-            (round(float(points) * 5 / 3) for points in found.groups()) if found else (0, 0)
+            (round(float(points) * 5 / 3) for points in match.groups()) if match else (0, 0)
         )
         return width, height
 
     def finish(self) -> None:
         self.draw()
-        for name in self._before.keys() - self._now.keys():
+        for name in self._old_keys.keys() - self._new_keys.keys():
             if (self.path / name).resolve().is_relative_to(self.path.resolve()):
                 (self.path / name).unlink(missing_ok=True)
-        write_json(self._manifest, self._now)
+        write_json(self._manifest, self._new_keys)

@@ -25,7 +25,7 @@ from reports.settings import Settings
 
 #: What each set adds to its page, in this order, after the answers and before the comparison.
 SET_CHAPTERS: list[Callable[[Page, Part], None]] = [add_studies, add_profiles]
-#: The shipped set that a machine with no GPU is shown.
+#: The shipped set that the report shows when no machine has a GPU.
 _STAND_IN = "h100"
 
 
@@ -35,7 +35,7 @@ def render(
     """index.html has the first set, whose files have plain names, and the comparison. Each other
     set has a page of its own, and its files in a folder of its name."""
     shipped = reference_sets()
-    shipped_folders = {one.folder.resolve() for one in shipped.values()}
+    shipped_folders = {results.folder.resolve() for results in shipped.values()}
     folder = ReportFolder(out, settings)
     parts: list[Part] = []
     for results in sets:
@@ -51,14 +51,17 @@ def render(
         shown += [stand_in] if stand_in.studies else []
 
     index = Page("index.html", f"cipherbench: {', '.join(part.name for part in parts)}", folder)
-    own = {
+    other_pages = {
         part: Page(f"set-{part.source.prefix}.html", f"cipherbench: {part.name}", folder)
         for part in others
     }
-    pages = [index, *own.values()]
+    pages = [index, *other_pages.values()]
     if others:
-        add_machines(index, {first: index} | own)
-    for page, page_parts in [(index, shown), *((page, [part]) for part, page in own.items())]:
+        add_machines(index, {first: index} | other_pages)
+    for page, page_parts in [
+        (index, shown),
+        *((page, [part]) for part, page in other_pages.items()),
+    ]:
         for add in (add_answers, *SET_CHAPTERS):
             for part in page_parts:
                 add(page, part)

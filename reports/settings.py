@@ -1,4 +1,4 @@
-"""The user's size, font and palette: config/report.yaml, under any files of their own."""
+"""Figure size, font and palette: config/report.yaml, overridden by the user's own files."""
 
 import re
 from collections.abc import Callable
@@ -11,8 +11,8 @@ from cipherbench.base.document import read_document
 from cipherbench.base.errors import InputError, one_of, unknown
 from cipherbench.base.units import parse_count, parse_number
 
-POINTS_AN_INCH = 72.27
-_INCHES = {"in": 1, "cm": 1 / 2.54, "mm": 1 / 25.4, "pt": 1 / POINTS_AN_INCH}
+POINTS_PER_INCH = 72.27
+_INCHES = {"in": 1, "cm": 1 / 2.54, "mm": 1 / 25.4, "pt": 1 / POINTS_PER_INCH}
 _GENERIC_FONTS = ("serif", "sans-serif", "monospace")
 #: Indices into seaborn's colour-blind palette; its pale yellow does not show on white.
 _COLOURBLIND = (0, 1, 2, 3, 4, 5, 9, 7, 6)
@@ -31,9 +31,9 @@ class Settings:
 
 
 def load_settings(out: Path | None = None, config: Path | None = None) -> Settings:
-    own = [out / "report.yaml"] if out and (out / "report.yaml").is_file() else []
+    in_out_folder = [out / "report.yaml"] if out and (out / "report.yaml").is_file() else []
     values: dict[str, Any] = {}
-    for path in [paths.CONFIG / "report.yaml", *own, *filter(None, [config])]:
+    for path in [paths.CONFIG / "report.yaml", *in_out_folder, *filter(None, [config])]:
         document = read_document(path)
         if not isinstance(document.data, dict):
             raise document.error((), "expected keys and values")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from analysis.grids import Cell, Grid
 from analysis.readings import Reading
-from analysis.summary import inert
+from analysis.summary import escape_formula
 from reports import wording
 
 MISSING = "\u2013"
@@ -71,7 +71,7 @@ def reading_entry(reading: Reading, *details: str, unit: bool = True) -> Entry:
 
 
 def common_unit(grid: Grid) -> str | None:
-    """If the cells have none in common, each carries its own."""
+    """The unit that all cells share, or None if they differ and each must show its own."""
     return _unit_of(grid.all_cells())
 
 
@@ -86,14 +86,16 @@ def _in_unit(name: str, unit: str | None) -> str:
 
 def grid_table(grid: Grid) -> Table:
     unit = common_unit(grid)
-    own_unit = unit in (None, wording.TIMES)
+    unit_in_cells = unit in (None, wording.TIMES)
 
     def entry(cell: Cell) -> Entry:
         interval = wording.interval(cell.ours) if grid.intervals else ""
-        ours = reading_entry(cell.ours, interval, cell.verdict, cell.ours.chosen, unit=own_unit)
+        ours = reading_entry(
+            cell.ours, interval, cell.verdict, cell.ours.chosen, unit=unit_in_cells
+        )
         published = None
         if cell.published.value is not None:
-            published = reading_entry(cell.published, unit=own_unit)
+            published = reading_entry(cell.published, unit=unit_in_cells)
             published = replace(published, style="misprint" if cell.published.misprint else "")
         style = "forecast" if cell.forecast else cell.verdict
         return replace(ours, published=published, style=style)
@@ -107,7 +109,7 @@ def grid_table(grid: Grid) -> Table:
 
 def rows_csv(rows: Iterable[Sequence[object]]) -> str:
     def field(value: object) -> object:
-        return f"{value:.9g}" if isinstance(value, float) else inert(value)
+        return f"{value:.9g}" if isinstance(value, float) else escape_formula(value)
 
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(map(field, row) for row in rows)
@@ -115,7 +117,7 @@ def rows_csv(rows: Iterable[Sequence[object]]) -> str:
 
 
 def words_csv(table: Table) -> str:
-    """A table as it reads."""
+    """A table as CSV, with the text that the page shows."""
 
     def text(entry: Entry) -> str:
         parts = [entry.text if entry.text != MISSING else "", *entry.details, *entry.notes]
@@ -136,7 +138,9 @@ def table_csv(grid: Grid) -> str:
     for name, cells in zip(grid.rows.names, grid.cells, strict=True):
         published = [cell.published.value for cell in cells] if grid.paper_machines else []
         mixed = (cell for cell, unit in zip(cells, units, strict=True) if unit is None)
-        label = _in_unit(name, ", ".join(dict.fromkeys(wording.symbol(one.ours) for one in mixed)))
+        label = _in_unit(
+            name, ", ".join(dict.fromkeys(wording.symbol(cell.ours) for cell in mixed))
+        )
         rows.append([label, *(cell.ours.value for cell in cells), *published])
     return rows_csv(rows)
 

@@ -46,7 +46,7 @@ def bounds(result: Result) -> str:
 
 
 def size_notes(result: Result) -> tuple[str, ...]:
-    """The footnote of a figure that is not from the size that its claim names."""
+    """The footnote for a result that was judged at a size other than the one its claim names."""
     return (f"judged at {format_size(result.judged_at)}",) if result.judged_at else ()
 
 
@@ -55,7 +55,7 @@ def finding(judgement: Judgement, ours: str = "here") -> str:
     if judgement.leading is None:
         return ""
     sides = [(judgement.leading.published, "published"), (judgement.leading.ours, ours)]
-    sizes = [f"{with_unit(one)} {word}" for one, word in sides if one.value is not None]
+    sizes = [f"{with_unit(reading)} {word}" for reading, word in sides if reading.value is not None]
     return "; ".join(filter(None, [judgement.direction, ", ".join(sizes)]))
 
 
@@ -68,7 +68,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def listed(items: Iterable[str]) -> str:
-    """Each once, as "a, b and c"."""
+    """Joins the distinct items, as "a, b and c"."""
     *most, last = dict.fromkeys(items)
     return f"{', '.join(most)} and {last}" if most else last
 

@@ -22,15 +22,15 @@ return Promise.all([...document.images].map((image) => image.decode().catch(() =
 OVERFLOW = "const root = document.documentElement; return root.scrollWidth - root.clientWidth;"
 CUT_TABLES = """
 return [...document.querySelectorAll(".scroll")]
-  .filter((one) => one.scrollWidth > one.clientWidth)
-  .map((one) => one.closest("[id]").id);
+  .filter((element) => element.scrollWidth > element.clientWidth)
+  .map((element) => element.closest("[id]").id);
 """
 CONTENTS = """
 const all = (selector, read) => [...document.querySelectorAll(selector)].map(read);
 return {
-  ids: all("[id]", (one) => one.id),
-  links: all("[href], [src]", (one) => one.href ?? one.src),
-  blank_images: [...document.images].filter((one) => !one.naturalWidth).map((one) => one.src),
+  ids: all("[id]", (element) => element.id),
+  links: all("[href], [src]", (element) => element.href ?? element.src),
+  blank_images: [...document.images].filter((img) => !img.naturalWidth).map((img) => img.src),
   text: document.body.textContent,
 };
 """
@@ -55,13 +55,13 @@ def resize(browser, width):
 
 def sortings(browser):
     """The frontier's first column of throughputs: as it stands, and after each of three clicks."""
-    found = []
+    orders = []
     for figure in browser.find_elements(By.ID, "frontier-throughput"):
         for _ in range(4):
             cells = figure.find_elements(By.CSS_SELECTOR, "tbody td:nth-child(2)")
-            found.append([float(cell.get_attribute("data-order")) for cell in cells])
+            orders.append([float(cell.get_attribute("data-order")) for cell in cells])
             figure.find_elements(By.CSS_SELECTOR, "thead button")[1].click()
-    return found
+    return orders
 
 
 def visit(browser, page):
@@ -72,14 +72,14 @@ def visit(browser, page):
     for width in WIDTHS:
         resize(browser, width)
         overflow[width] = browser.execute_script(OVERFLOW)
-    found = browser.execute_script(CONTENTS) | {"sortings": sortings(browser)}
-    found["cut_on_a_desk"] = browser.execute_script(CUT_TABLES)
+    observed = browser.execute_script(CONTENTS) | {"sortings": sortings(browser)}
+    observed["cut_on_a_desk"] = browser.execute_script(CUT_TABLES)
     resize(browser, PRINTED_WIDTH + 15)  # and the scroll bar
     browser.execute_script("dispatchEvent(new Event('beforeprint'))")
     browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": "print"})
     overflow["print"] = browser.execute_script(OVERFLOW)
     console = [entry["message"] for entry in browser.get_log("browser")]
-    return found | {"overflow": overflow, "console": console}
+    return observed | {"overflow": overflow, "console": console}
 
 
 if __name__ == "__main__":

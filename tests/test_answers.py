@@ -3,7 +3,7 @@
 import pytest
 from support import ROOT, invented
 
-from analysis.answers import MANY_THREADS, ONE_THREAD, best_throughputs, leading, offloading
+from analysis.answers import MANY_THREADS, ONE_THREAD, best_throughputs, main_offloading, offloading
 from analysis.speeds import speeds_of
 from cipherbench.model.algorithms import ALGORITHMS
 from cipherbench.study.definition import StudyFile
@@ -25,7 +25,9 @@ def speeds(variants):
     def seconds(case):
         key = case.axes.get("transfer") or (case.variant, case.axes.get("threads", 1))
         fixed, rate = COSTS.get(key, (50e-6, 10))
-        return [[(fixed + case.bytes_in_sample / rate / 1e9) * by] for by in (1, 1.01, 0.99)]
+        return [
+            [(fixed + case.bytes_in_sample / rate / 1e9) * factor] for factor in (1, 1.01, 0.99)
+        ]
 
     return speeds_of(
         [invented(StudyFile(ROOT / "config/studies/frontier.yaml", variants), seconds)]
@@ -34,9 +36,9 @@ def speeds(variants):
 
 def test_offloading_stands_against_the_fastest_cpu_variant_with_no_help_from_the_cpu(speeds):
     answers = offloading(speeds)[ALGORITHMS["aes-128-ctr"]]
-    one, many = answers[ONE_THREAD], answers[MANY_THREADS]
-    assert {answer.gpu.case.axes["transfer"] for answer in (one, many)} == {"zero-copy"}
-    assert (one.cpu.case.variant, one.finding) == ("cpu-openssl", "breaks even at 256 KiB")
+    single, many = answers[ONE_THREAD], answers[MANY_THREADS]
+    assert {answer.gpu.case.axes["transfer"] for answer in (single, many)} == {"zero-copy"}
+    assert (single.cpu.case.variant, single.finding) == ("cpu-openssl", "breaks even at 256 KiB")
     assert many.cpu.case.variant == "cpu-vaes" and many.finding.startswith("no break-even")
 
 
@@ -49,13 +51,15 @@ def test_the_opening_answer_is_not_from_a_faster_case_that_fits_a_cache(speeds, 
             transfer: streams
             size: [1 MiB, 32 MiB]
     """)
-    small = speeds_of([invented(study, lambda case: [[case.size / 99e9 * by] for by in (1, 2, 3)])])
+    small = speeds_of(
+        [invented(study, lambda case: [[case.size / 99e9 * factor] for factor in (1, 2, 3)])]
+    )
 
-    def algorithm(some):
-        return leading(offloading(some))[ONE_THREAD].gpu.case.algorithm.name
+    def algorithm(cases):
+        return main_offloading(offloading(cases))[ONE_THREAD].gpu.case.algorithm.name
 
     assert (algorithm(small), algorithm([*small, *speeds])) == ("aes-256-ctr", "aes-128-ctr")
-    assert leading({}) == {}
+    assert main_offloading({}) == {}
 
 
 def test_a_ceiling_is_never_a_headline_throughput(speeds):

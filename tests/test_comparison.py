@@ -70,7 +70,7 @@ def test_means_are_geometric_keep_the_kinds_apart_and_cover_what_all_sets_share(
         return "too large" if case.size > 1024 and not case.on_gpu else steady(1)(case)
 
     comparison = Comparison([machine("a", steady(1)), machine("b", second), machine("c", third)])
-    means = [(one.kind, one.cases, one.ratios[0].reading.value) for one in comparison.means]
+    means = [(mean.kind, mean.cases, mean.ratios[0].reading.value) for mean in comparison.means]
     assert means == [
         ("kernel-only", 2, pytest.approx(1 / 4)),
         ("host-to-host", 2, pytest.approx(1)),
@@ -87,7 +87,7 @@ def test_noise_alone_is_seldom_called_a_change(machine):
 
     def noisy():
         shifts = [generator.gauss(0, 0.03) for _ in range(4)]
-        return lambda _case: [[math.exp(one + generator.gauss(0, 0.03))] for one in shifts]
+        return lambda _case: [[math.exp(shift + generator.gauss(0, 0.03))] for shift in shifts]
 
     cases, means = [], []
     for _ in range(60):
@@ -121,8 +121,8 @@ def test_what_differs_between_the_machines_is_listed(tmp_path):
 
     other = h100_copy(tmp_path / "b", gpu={"name": "Other"}, study=edited)
     other.record_run(other.machine() | {"driver": "1.0", "commit": "abc", "flags": {"cxx": "-O1"}})
-    found = aspects(compared(h100_copy(tmp_path / "a"), other).machines)
-    assert {aspect.name for aspect in found if aspect.differs} == {
+    all_aspects = aspects(compared(h100_copy(tmp_path / "a"), other).machines)
+    assert {aspect.name for aspect in all_aspects if aspect.differs} == {
         *("GPU", "Driver", "Flags", "Commit"),
         *("Preset of frontier", "Kernel source of gpu-ttable-banked"),
     }

@@ -45,14 +45,16 @@ def rerun(name):
 
 def grid_of(name, exhibit_id):
     measured, paper = rerun(name)
-    exhibits = {one.id: one for one in shipped(name).exhibits(measured.catalogue)}
+    exhibits = {exhibit.id: exhibit for exhibit in shipped(name).exhibits(measured.catalogue)}
     return fill_grid(exhibits[exhibit_id], measured, paper)
 
 
 @pytest.mark.parametrize("name", EXHIBITS)
 def test_a_study_has_each_of_its_papers_exhibits_and_claims(name):
     study = shipped(name)
-    originals = [one.original for one in study.exhibits(study.catalogue) if one.original]
+    originals = [
+        exhibit.original for exhibit in study.exhibits(study.catalogue) if exhibit.original
+    ]
     assert sorted(originals) == sorted(EXHIBITS[name])
     claims = [claim.id for claim in study.claims(study.catalogue)]
     assert claims == [f"{name[:-4]}-{number + 1}" for number in range(CLAIMS[name])]
@@ -79,7 +81,7 @@ def test_every_gpu_variant_is_profiled_in_some_study(preset):
 @pytest.mark.parametrize("name", ["chen2024", "gousios2015", "neelap2014", "ortega2010"])
 def test_each_published_table_stands_whole_under_its_own_number(name):
     measured, paper = rerun(name)
-    exhibits = {one.original: one for one in shipped(name).exhibits(measured.catalogue)}
+    exhibits = {exhibit.original: exhibit for exhibit in shipped(name).exhibits(measured.catalogue)}
     shown = {
         original: {cell.published.value for cell in fill_grid(exhibit, measured, paper).all_cells()}
         for original, exhibit in exhibits.items()
@@ -93,9 +95,12 @@ def test_each_published_table_stands_whole_under_its_own_number(name):
                 else None
             )
             values = [value for value in shown[number.source] if value is not None]
-            wanted = [number.value, 1000 * number.value, printed]
+            candidates = [number.value, 1000 * number.value, printed]
             assert any(
-                value == pytest.approx(one) for value in values for one in wanted if one is not None
+                value == pytest.approx(candidate)
+                for value in values
+                for candidate in candidates
+                if candidate is not None
             ), number
 
 

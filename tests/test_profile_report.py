@@ -112,8 +112,8 @@ def test_launches_of_one_kernel_are_one_row_and_the_longest_comes_first():
         return KernelLaunch(name, IDLE | {Counter.DURATION: ns})
 
     kernels = kernels_of([launch("tag", 10), launch("body", 40), launch("body", 50)])
-    found = [(one.name, one.launches, one.percent_of_time) for one in kernels]
-    assert found == [("body", 2, 90), ("tag", 1, 10)]
+    rows = [(kernel.name, kernel.launches, kernel.percent_of_time) for kernel in kernels]
+    assert rows == [("body", 2, 90), ("tag", 1, 10)]
     assert kernels[0].figures.get(Counter.DURATION) == 50
 
 

@@ -80,9 +80,9 @@ def pages(report):
     if "No module named 'selenium'" in done.stderr:
         pytest.skip("run .ci/report-tools")
     assert done.returncode == 0, done.stderr
-    found = {Path(name): page for name, page in json.loads(done.stdout).items()}
-    assert len(found) == 5
-    return found
+    visited = {Path(name): page for name, page in json.loads(done.stdout).items()}
+    assert len(visited) == 5
+    return visited
 
 
 @needs_chromium
@@ -128,14 +128,14 @@ def test_a_users_text_stays_text_in_the_page(pages):
 def compile_all(folder):
     """Every snippet of a report in one thesis. Returns LaTeX's log and the thesis's text."""
     snippets = [path.relative_to(folder) for path in sorted(folder.rglob("*.tex"))]
-    own = [path for path in snippets if path.parts[0] not in ("comparison", "thesis.tex")]
+    included = [path for path in snippets if path.parts[0] not in ("comparison", "thesis.tex")]
     cites = (folder / "references.bib").exists()
     lines = [
         r"\documentclass[11pt,a4paper]{report}",
         r"\usepackage[textwidth=16cm,textheight=23cm]{geometry}",
         r"\usepackage[T1]{fontenc}\usepackage{lmodern,booktabs,graphicx}",
         r"\begin{document}\listoffigures\listoftables\clearpage",
-        *(rf"\input{{{path}}}\clearpage" for path in own),
+        *(rf"\input{{{path}}}\clearpage" for path in included),
         r"\bibliographystyle{plain}\bibliography{references}" if cites else "",
         r"\end{document}",
     ]
@@ -173,7 +173,7 @@ def test_files_have_stable_names_and_captions_that_stand_alone(report):
     assert re.search(r"H100.*standard preset, \d+.* samples a case", snippet)
     assert r"After Table 5 of~\cite{neelap2014}" in snippet
     for figure in report.glob("figures/*.svg"):
-        assert all(figure.with_suffix(one).is_file() for one in (".pdf", ".png", ".tex"))
+        assert all(figure.with_suffix(suffix).is_file() for suffix in (".pdf", ".png", ".tex"))
         assert read_csv(report / f"data/{figure.stem}.csv")
 
 

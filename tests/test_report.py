@@ -120,8 +120,8 @@ def test_no_label_or_legend_is_clipped_and_no_ticks_overlap(width, tmp_path):
         whole, drawn = figure.bbox_inches.padded(0.01), figure.get_tightbbox()
         assert whole.contains(*drawn.min) and whole.contains(*drawn.max), grid.id
         for axes in figure.axes:
-            level = [one for one in axes.get_xticklabels() if not one.get_rotation()]
-            boxes = [one.get_window_extent() for one in level]
+            level = [label for label in axes.get_xticklabels() if not label.get_rotation()]
+            boxes = [label.get_window_extent() for label in level]
             assert all(box.count_overlaps(boxes) <= 1 for box in boxes), grid.id
 
 

@@ -8,7 +8,7 @@ from analysis.answers import (
     ONE_THREAD,
     Offloading,
     best_throughputs,
-    leading,
+    main_offloading,
     offloading,
 )
 from analysis.grids import Cell, Grid, Headings
@@ -23,8 +23,8 @@ from reports.chapters.parts import Part, verdict_counts
 from reports.tables import Entry, Table
 
 Best = Mapping[Algorithm, Mapping[str, Speed]]
-#: The axes that say what kind of work a throughput is of.
-_TELLING = {
+#: The axes that describe the work behind a throughput.
+_DESCRIBING_AXES = {
     "variant",
     "direction",
     "size",
@@ -39,7 +39,7 @@ _TELLING = {
 def add_machines(page: Page, pages: Mapping[Part, Page]) -> None:
     """The opening of a report of several sets: a row for each, which leads to its own page."""
     best = {part: fastest_of_each_kind(part) for part in pages}
-    kinds = [kind for kind in KINDS if any(kind in found for found in best.values())]
+    kinds = [kind for kind in KINDS if any(kind in by_kind for by_kind in best.values())]
 
     def row(part: Part) -> list[Entry]:
         link = "#answers" if pages[part] is page else pages[part].name
@@ -48,10 +48,10 @@ def add_machines(page: Page, pages: Mapping[Part, Page]) -> None:
         return [
             tables.words(part.name, *part.hosts, link=link),
             *(
-                tables.reading_entry(one.reading(), one.case.algorithm.title)
-                if one
+                tables.reading_entry(speed.reading(), speed.case.algorithm.title)
+                if speed
                 else Entry(tables.MISSING)
-                for one in speeds
+                for speed in speeds
             ),
             Entry(f"{held} of {len(part.judgements)}" if part.judgements else tables.MISSING, held),
             tables.count(part.count("failed")),
@@ -64,7 +64,7 @@ def add_machines(page: Page, pages: Mapping[Part, Page]) -> None:
         Table(
             ["Machine", *map(wording.sentence, kinds), "Claims hold", "Failed"], [*map(row, pages)]
         ),
-        sampling_of(speed for found in best.values() for speed in found.values()),
+        sampling_of(speed for by_kind in best.values() for speed in by_kind.values()),
     )
 
 
@@ -77,7 +77,7 @@ def add_answers(page: Page, part: Part) -> None:
         "answers.html",
         part=part,
         headlines=headlines(part),
-        offloading=leading(offloads),
+        offloading=main_offloading(offloads),
         verdicts=verdict_counts(part.judgements),
     )
     if best:
@@ -87,7 +87,7 @@ def add_answers(page: Page, part: Part) -> None:
 
 
 def headlines(part: Part) -> dict[str, Reading]:
-    """Those that the studies ask for; or if none has a value, the fastest case of each kind."""
+    """The studies' own headlines or, if none has a value, the fastest case of each kind."""
     asked = {
         label: reading
         for study in part.studies
@@ -95,29 +95,31 @@ def headlines(part: Part) -> dict[str, Reading]:
         if reading.value is not None
     }
     return asked or {
-        f"{speed.case.algorithm.title}, {kind}: {_case(speed)}": speed.reading()
+        f"{speed.case.algorithm.title}, {kind}: {_case_label(speed)}": speed.reading()
         for kind, speed in fastest_of_each_kind(part).items()
     }
 
 
 def fastest_of_each_kind(part: Part) -> dict[str, Speed]:
     best = best_throughputs(part.machine.speeds).values()
-    found = {kind: [kinds[kind] for kinds in best if kind in kinds] for kind in KINDS}
-    return {kind: fastest(speeds) for kind, speeds in found.items() if speeds}
+    by_kind = {kind: [kinds[kind] for kinds in best if kind in kinds] for kind in KINDS}
+    return {kind: fastest(speeds) for kind, speeds in by_kind.items() if speeds}
 
 
-def _case(speed: Speed) -> str:
+def _case_label(speed: Speed) -> str:
     return speed.case.describe(["variant", "size"])
 
 
 def _throughputs(best: Best) -> Grid:
-    kinds = [kind for kind in KINDS if any(kind in found for found in best.values())]
+    kinds = [kind for kind in KINDS if any(kind in by_kind for by_kind in best.values())]
 
     def cell(speed: Speed | None) -> Cell:
         if speed is None:
             return Cell(Reading(None, THROUGHPUT))
-        chosen = speed.case.describe(axis for axis in speed.case.chosen() if axis in _TELLING)
-        return Cell(speed.reading().choosing(chosen))
+        chosen = speed.case.describe(
+            axis for axis in speed.case.chosen() if axis in _DESCRIBING_AXES
+        )
+        return Cell(speed.reading().with_chosen(chosen))
 
     return Grid(
         "throughput",
@@ -127,8 +129,8 @@ def _throughputs(best: Best) -> Grid:
         "",
         Headings.named("Algorithm", [algorithm.title for algorithm in best]),
         Headings.named("", [wording.sentence(kind) for kind in kinds]),
-        [[cell(found.get(kind)) for kind in kinds] for found in best.values()],
-        sampling=sampling_of(speed for found in best.values() for speed in found.values()),
+        [[cell(by_kind.get(kind)) for kind in kinds] for by_kind in best.values()],
+        sampling=sampling_of(speed for by_kind in best.values() for speed in by_kind.values()),
     )
 
 
@@ -140,12 +142,16 @@ def _add_offloading(chapter: Chapter, offloads: Mapping[Algorithm, dict[str, Off
         at = f"{wording.with_unit(answer.speedup)} at {format_size(answer.gpu.case.size)}"
         return tables.words(wording.sentence(answer.finding), f"{at}: {gpu}; {answer.cpu.setup}")
 
-    rivals = [one for one in (ONE_THREAD, MANY_THREADS) if any(one in x for x in offloads.values())]
-    rows = [
-        [Entry(algorithm.title), *(entry(found.get(rival)) for rival in rivals)]
-        for algorithm, found in offloads.items()
+    rivals = [
+        rival
+        for rival in (ONE_THREAD, MANY_THREADS)
+        if any(rival in by_rival for by_rival in offloads.values())
     ]
-    answers = [answer for found in offloads.values() for answer in found.values()]
+    rows = [
+        [Entry(algorithm.title), *(entry(by_rival.get(rival)) for rival in rivals)]
+        for algorithm, by_rival in offloads.items()
+    ]
+    answers = [answer for by_rival in offloads.values() for answer in by_rival.values()]
     chapter.add_table(
         "offloading",
         "Whether offloading pays. The fastest measured way through the GPU, transfers "

@@ -26,7 +26,7 @@ def add_cases(page: Page, comparison: Comparison) -> None:
     """A table for each study, and one of the gaps."""
     studies = defaultdict(list)
     for match in comparison.matches:
-        if match.holders:
+        if match.sets_with_ratio:
             row = [tables.words(match.base.case.describe()), *map(ratio_entry, match.ratios)]
             studies[match.base.study].append(row)
     headings = ["Case", *(machine.name for machine in comparison.others)]

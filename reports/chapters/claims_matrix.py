@@ -19,11 +19,15 @@ def add_claims_matrix(chapter: Chapter, machines: Sequence[Machine], sampling: S
     claims: dict[tuple[str, str, str], dict[Machine, Judgement]] = defaultdict(dict)
     for machine in machines:
         for study in machine.studies:
-            for one in judgements_of(study):
-                claims[study.plan.name, one.claim.id, one.claim.text][machine] = one
+            for judgement in judgements_of(study):
+                claims[study.plan.name, judgement.claim.id, judgement.claim.text][machine] = (
+                    judgement
+                )
     rows = []
     for (study_name, name, text), judged in claims.items():
-        measured = (one.leading for one in judged.values() if one.verdict in _ANSWERS)
+        measured = (
+            judgement.leading for judgement in judged.values() if judgement.verdict in _ANSWERS
+        )
         if test := next(measured, None):
             rows.append(
                 [
@@ -46,11 +50,11 @@ def add_claims_matrix(chapter: Chapter, machines: Sequence[Machine], sampling: S
 def _entry(judgement: Judgement | None, shown: Result) -> Entry:
     if judgement is None or judgement.verdict not in _ANSWERS:
         return Entry(tables.MISSING, hint="not measured")
-    same = [one for one in judgement.results if one.test == shown.test]
+    same = [result for result in judgement.results if result.test == shown.test]
     return Entry(
         _ANSWERS[judgement.verdict],
         list(_ANSWERS).index(judgement.verdict),
-        details=tuple(filter(None, (wording.with_unit(one.ours) for one in same[:1]))),
+        details=tuple(filter(None, (wording.with_unit(result.ours) for result in same[:1]))),
         notes=wording.size_notes(same[0]) if same else (),
         style=judgement.verdict.replace(" ", "-"),
         hint="; ".join(filter(None, [judgement.verdict, judgement.direction, judgement.remark])),

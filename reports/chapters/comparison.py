@@ -1,5 +1,5 @@
-"""The comparison of several sets. Whatever grows with the machines has one row or one narrow column
-for each, and whatever grows with the cases has a page of its own."""
+"""The comparison of several sets. Each machine gets one row or one narrow column, and anything that
+grows with the number of cases goes on a separate page."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ from reports.chapters.pages import Chapter, Page, Source
 from reports.tables import Entry, Table
 
 #: With more columns of ratios than this, their intervals move to tooltips and the data.
-_ROOMY = 4
+_MOST_INTERVAL_COLUMNS = 4
 _MOST_CHANGES = 15
 
 
@@ -88,20 +88,20 @@ def _add_means(chapter: Chapter, comparison: Comparison) -> None:
             rows=Headings.named("Variant", [*map(label, variants)]),
             columns=others,
             cells=[[*map(_ratio_cell, mean.ratios)] for mean in variants],
-            intervals=len(comparison.others) <= _ROOMY,
+            intervals=len(comparison.others) <= _MOST_INTERVAL_COLUMNS,
         )
     )
 
 
 def _add_differences(chapter: Chapter, comparison: Comparison, sampling: Sampling) -> None:
-    found = aspects(comparison.machines)
+    all_aspects = aspects(comparison.machines)
     rows = [
         [tables.words(aspect.name), tables.words(value), tables.words(", ".join(names))]
-        for aspect in found
+        for aspect in all_aspects
         if aspect.differs
         for value, names in aspect.values.items()
     ]
-    alike = [aspect.name for aspect in found if not aspect.differs]
+    alike = [aspect.name for aspect in all_aspects if not aspect.differs]
     chapter.context["alike"] = alike
     if rows:
         table = Table(["What", "Value", "Machines"], rows)
@@ -114,7 +114,10 @@ def _add_throughputs(chapter: Chapter, comparison: Comparison) -> None:
     nothing = Cell(Reading(None, THROUGHPUT))
 
     def cells(matches: Sequence[Match]) -> list[list[Cell]]:
-        return [[Cell(one.reading()) if one else nothing for one in m.speeds] for m in matches]
+        return [
+            [Cell(speed.reading()) if speed else nothing for speed in match.speeds]
+            for match in matches
+        ]
 
     for kind in KINDS:
         if series := shared_series(comparison, kind):
@@ -143,8 +146,8 @@ def _add_throughputs(chapter: Chapter, comparison: Comparison) -> None:
     chapter.add_grid(throughput)
     per_clock = [
         [
-            Cell(per_sm_and_clock(one, machine.facts))
-            for one, machine in zip(match.speeds, machines, strict=True)
+            Cell(per_sm_and_clock(speed, machine.facts))
+            for speed, machine in zip(match.speeds, machines, strict=True)
         ]
         for match in matches
     ]
@@ -161,7 +164,9 @@ def _add_ceiling_shares(chapter: Chapter, comparison: Comparison) -> None:
         machine.name: ceiling_shares(machine, [match.speeds[index] for match in matches])
         for index, machine in enumerate(comparison.machines)
     }
-    without = [name for name, found in shares.items() if all(one.value is None for one in found)]
+    without = [
+        name for name, column in shares.items() if all(share.value is None for share in column)
+    ]
     chapter.context["without_ceilings"] = without if matches else []
     if len(without) == len(shares):
         return
@@ -170,7 +175,7 @@ def _add_ceiling_shares(chapter: Chapter, comparison: Comparison) -> None:
         "bounds the case there."
     )
     rows = zip(matches, zip(*shares.values(), strict=True), strict=True)
-    known = [(match, row) for match, row in rows if any(one.value is not None for one in row)]
+    known = [(match, row) for match, row in rows if any(share.value is not None for share in row)]
     cases = Headings.named("Case", [match.base.case.describe() for match, _ in known])
     cells = [[*map(Cell, row)] for _, row in known]
     grid = Grid("ceilings", "table", caption, "", cases, Headings.named("", [*shares]), cells)
@@ -197,13 +202,16 @@ def _add_single_cases(chapter: Chapter, comparison: Comparison, sampling: Sampli
         ]
         caption = f"The cases that are most surely faster or slower than on {base}."
         table = Table(["Case", "Machine", "Speed-up"], rows)
-        chapter.add_table("changes", caption, table, _sampling([one for one, *_ in changes]))
+        chapter.add_table("changes", caption, table, _sampling([match for match, *_ in changes]))
 
     if comparison.gaps:
         gaps = Counter((gap.lacking.name, gap.status) for gap in comparison.gaps)
         statuses = sorted({status for _, status in gaps})
         rows = [
-            [Entry(machine.name), *(tables.count(gaps[machine.name, one]) for one in statuses)]
+            [
+                Entry(machine.name),
+                *(tables.count(gaps[machine.name, status]) for status in statuses),
+            ]
             for machine in comparison.machines
         ]
         caption = "Cases that a machine lacks and another has measured, by the reason."

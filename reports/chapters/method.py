@@ -1,4 +1,4 @@
-"""The closing chapters: the method with a paragraph to paste, and what went amiss."""
+"""The closing chapters: the method with a paragraph to paste, and the cases that went wrong."""
 
 import textwrap
 from collections.abc import Sequence
@@ -85,7 +85,9 @@ def methods_paragraph(part: Part) -> str:
 
 def _in_latex(text: str, part: Part) -> str:
     body = "$10^9$".join(f" {escape(piece)} " for piece in text.split("10\u2079")).strip()
-    if keys := [key for one in part.studies if (key := references.key_of(one.findings.plan.study))]:
+    if keys := [
+        key for study in part.studies if (key := references.key_of(study.findings.plan.study))
+    ]:
         body += rf" The studies rerun published work~\cite{{{','.join(keys)}}}."
     lines = textwrap.wrap(body, 100, break_long_words=False, break_on_hyphens=False)
     return "\n".join([r"\begin{sloppypar}", *lines, r"\end{sloppypar}", ""])

@@ -19,9 +19,9 @@ class Source:
 
     #: As "Measured on h100 (...)". Each caption ends with it, and with the preset and samples.
     provenance: str
-    #: Over each figure.
+    #: The title above each figure.
     title: str = ""
-    #: Keeps the files and anchors of a set after the first apart.
+    #: Prefixed to the files and anchors of every set but the first, to keep them distinct.
     prefix: str = ""
     #: A set that ships with cipherbench, and so is another machine's.
     elsewhere: bool = False
@@ -31,7 +31,7 @@ class Source:
 class Exhibit:
     id: str
     anchor: str
-    #: Ours, as "Table 2.3"; and the paper's, if it has this exhibit.
+    #: Our number, such as "Table 2.3", and the paper's number if it has this exhibit.
     number: str
     original: str
     caption: str
@@ -124,7 +124,7 @@ class Chapter:
         return exhibit
 
     def add_data(self, name: str, text: str) -> str:
-        """A CSV file that is no exhibit."""
+        """Writes a CSV file that belongs to no exhibit."""
         return self.folder.write(f"data/{self._stem(self.anchor)}.{name}.csv", text)
 
     def _place(self, name: str) -> tuple[str, str]:
@@ -136,7 +136,7 @@ class Chapter:
         return f"{prefix}/{anchor.removeprefix(f'{prefix}-')}" if prefix else anchor
 
     def _number(self, is_table: bool) -> str:
-        before = sum((one.table is not None) == is_table for one in self.exhibits)
+        before = sum((exhibit.table is not None) == is_table for exhibit in self.exhibits)
         return f"{'Table' if is_table else 'Figure'} {self.number}.{before + 1}"
 
     def _provenance(self, sampling: Sampling) -> str:

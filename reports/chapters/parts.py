@@ -15,7 +15,7 @@ from reports.chapters.pages import Chapter, Source
 @dataclass
 class StudyPart:
     findings: Findings
-    #: Once it has been added to a page.
+    #: None until the study has been added to a page.
     chapter: Chapter | None = None
     #: The files of all its cases and samples.
     downloads: dict[str, str] = field(default_factory=dict)
@@ -26,7 +26,7 @@ class StudyPart:
 
     @property
     def unmeasured(self) -> dict[str, list[str]]:
-        """The exhibits with nothing to show, by the reason."""
+        """The exhibits with nothing to show, grouped by the reason."""
         grouped: dict[str, list[str]] = {}
         for grid in self.findings.grids:
             if not grid.measured:
@@ -44,7 +44,7 @@ class StudyPart:
         return [(text, len(cases)) for text, cases in self.grouped(status, column)]
 
     def grouped(self, status: str, column: str) -> list[tuple[str, list[str]]]:
-        """The same texts, each with its cases in words."""
+        """The texts that `counted` gives, each with the descriptions of its cases."""
         rows, cases = self.findings.summary, self.findings.plan.catalogue.cases
         groups: dict[str, list[str]] = {}
         for case, text in rows.loc[rows["status"] == status, ["case", column]].to_numpy():
@@ -66,7 +66,7 @@ class Part:
     ) -> None:
         self.results = results
         machine = Machine.read(results)
-        studies = [one for one in machine.studies if only is None or one.plan.name in only]
+        studies = [study for study in machine.studies if only is None or study.plan.name in only]
         self.machine = replace(machine, studies=studies)
         self.name, self.facts = machine.name, machine.facts
         self.studies = [StudyPart(findings_of(measured)) for measured in studies]
@@ -86,14 +86,16 @@ class Part:
 
     @property
     def warnings(self) -> list[str]:
-        """What any of its runs said of the conditions that it ran in."""
+        """The warnings of all its runs about the conditions that they ran in."""
         return list(
-            dict.fromkeys(one for run in self.machine.runs for one in run.get("warnings", []))
+            dict.fromkeys(
+                warning for run in self.machine.runs for warning in run.get("warnings", [])
+            )
         )
 
     @property
     def judgements(self) -> list[Judgement]:
-        return [one for study in self.studies for one in study.findings.judgements]
+        return [judgement for study in self.studies for judgement in study.findings.judgements]
 
     def count(self, status: str) -> int:
         return sum(study.findings.count(status) for study in self.studies)

@@ -59,8 +59,15 @@ UTILISATION = [Column(unit.label, f"{unit.name}_pct", unit.busy) for unit in UNI
 LOOK_UPS = [
     Column("Shared memory busy (%)", "shared_pct", lambda kernel: kernel.shared_busy),
     Column("Bank conflicts (%)", "bank_conflicts_pct", lambda kernel: kernel.bank_conflicts, 1),
-    Column("Constant loads that diverge (%)", "divergent_pct", lambda one: one.divergent_loads),
-    Column("Passes a constant load", "constant_passes", lambda one: one.passes_a_constant_load, 1),
+    Column(
+        "Constant loads that diverge (%)", "divergent_pct", lambda kernel: kernel.divergent_loads
+    ),
+    Column(
+        "Passes a constant load",
+        "constant_passes",
+        lambda kernel: kernel.passes_per_constant_load,
+        1,
+    ),
     Column("Constant cache hits (%)", "constant_hits_pct", _constant_hits),
 ]
 
@@ -83,7 +90,7 @@ class Row:
 
     @property
     def limit(self) -> list[Entry]:
-        """The throughput is the whole case's, and so stands beside its first kernel only."""
+        """The throughput is for the whole case, so it is shown only beside the first kernel."""
         limit, profile = self.kernel.limit, self.profiled.profile
         rate = self.profiled.kernel_gb_per_s if self.kernel is self.profiled.kernels[0] else None
         cut = [] if profile.complete else [f"from the first {len(profile.launches)} launches"]
@@ -105,10 +112,12 @@ def add_profiles(page: Page, part: Part) -> None:
     rows: list[Row] = []
     missing: dict[Missing, list[str]] = defaultdict(list)
     for study, measured in zip(part.studies, part.machine.studies, strict=True):
-        found = study_profiles(part.results, measured.plan, study.findings.summary)
-        for one in found.profiled:
-            rows += [Row(Speed(measured, one.case), one, kernel) for kernel in one.kernels]
-        for case, why in found.missing.items():
+        profiles = study_profiles(part.results, measured.plan, study.findings.summary)
+        for profiled in profiles.profiled:
+            rows += [
+                Row(Speed(measured, profiled.case), profiled, kernel) for kernel in profiled.kernels
+            ]
+        for case, why in profiles.missing.items():
             missing[why].append(f"{study.name}: {case.describe()}")
     if part.source.elsewhere and not rows:  # the reader can do nothing about it
         return
@@ -131,7 +140,7 @@ def _add_tables(chapter: Chapter, rows: Sequence[Row]) -> None:
     def numbers(name: str, caption: str, columns: Sequence[Column], bars: bool = False) -> None:
         cells = [[column.entry(row.kernel.figures) for column in columns] for row in rows]
         if bars:
-            cells = [[replace(one, bar=one.order) for one in entries] for entries in cells]
+            cells = [[replace(entry, bar=entry.order) for entry in entries] for entries in cells]
         add(name, caption, [column.label for column in columns], cells)
 
     add(

@@ -15,7 +15,7 @@ from reports.figures import plots, style
 from reports.figures.panels import Panel
 from reports.settings import Settings
 
-_POINTS = 72
+_POINTS_PER_INCH = 72
 _LOG_FROM_SPAN = 30
 #: In ems: what the value axis takes of a panel's width, and the least width of a panel.
 _AXIS_EMS, _PANEL_EMS = 5.5, 20
@@ -30,7 +30,7 @@ _METADATA: dict[str, dict[str, None]] = {
 
 def draw(grid: Grid, title: str, stem: Path, settings: Settings) -> None:
     """Writes `stem` as SVG, PDF and PNG."""
-    with warnings.catch_warnings():  # the box that stands for such a glyph says it better
+    with warnings.catch_warnings():  # a missing glyph already shows as a box in the figure
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = compose(grid, title, settings)
         for extension, metadata in _METADATA.items():
@@ -44,30 +44,32 @@ def compose(grid: Grid, title: str, settings: Settings) -> Figure:
     if grid.paper_machines:
         paper = "Published: " + "; ".join(grid.paper_machines)
         sides.append((paper, [[cell.published for cell in column] for column in columns]))
-    em, width = settings.font_size, settings.width * _POINTS
-    across = len(sides) if width >= len(sides) * _PANEL_EMS * em else 1
-    room = max(width / across - _AXIS_EMS * em, 4 * em)
+    em, width = settings.font_size, settings.width * _POINTS_PER_INCH
+    panel_columns = len(sides) if width >= len(sides) * _PANEL_EMS * em else 1
+    room = max(width / panel_columns - _AXIS_EMS * em, 4 * em)
     panels = [
         Panel(grid, name, readings, room, settings, published=index > 0)
         for index, (name, readings) in enumerate(sides)
     ]
 
-    down = len(sides) // across
-    figure = Figure(figsize=(settings.width, down * _height(grid, settings)), layout="constrained")
+    panel_rows = len(sides) // panel_columns
+    figure = Figure(
+        figsize=(settings.width, panel_rows * _height(grid, settings)), layout="constrained"
+    )
     logarithmic = _logarithmic(panels)
-    every = list(figure.subplots(down, across, squeeze=False).flat)
-    for axes, panel in zip(every, panels, strict=True):
+    all_axes = list(figure.subplots(panel_rows, panel_columns, squeeze=False).flat)
+    for axes, panel in zip(all_axes, panels, strict=True):
         if logarithmic:
             axes.set_yscale("log")
         plots.KINDS[grid.kind](axes, panel)
         axes.set_title(panel.fitted(panel.title, room if grid.kind != "heatmap" else 0.7 * room))
     if grid.kind not in ("heatmap", "ratios"):
-        for axes in every[::across]:
-            bent = ", log beyond 100" if axes.get_yscale() == "symlog" else ""
-            axes.set_ylabel(panels[0].fitted(panels[0].value_label + bent, 18 * em))
-    more = down * _slanted_height(every[0], panels[0])
-    more += _add_legend(figure, every[0], panels) if grid.kind != "heatmap" else 0
-    figure.set_figheight(figure.get_figheight() + more / _POINTS)
+        for axes in all_axes[::panel_columns]:
+            scale_note = ", log beyond 100" if axes.get_yscale() == "symlog" else ""
+            axes.set_ylabel(panels[0].fitted(panels[0].value_label + scale_note, 18 * em))
+    extra_height = panel_rows * _slanted_height(all_axes[0], panels[0])
+    extra_height += _add_legend(figure, all_axes[0], panels) if grid.kind != "heatmap" else 0
+    figure.set_figheight(figure.get_figheight() + extra_height / _POINTS_PER_INCH)
     if engine := figure.get_layout_engine():
         engine.execute(figure)
     figure.set_layout_engine(None)  # once is enough, for all three formats
@@ -75,8 +77,8 @@ def compose(grid: Grid, title: str, settings: Settings) -> Figure:
 
 
 def _height(grid: Grid, settings: Settings) -> float:
-    """Of one panel, in inches. Where rows are listed down the side, they decide."""
-    em = settings.font_size / _POINTS
+    """One panel's height in inches. If rows are listed down the side, their number sets it."""
+    em = settings.font_size / _POINTS_PER_INCH
     rows = len(grid.rows.names)
     if grid.kind == "ratios":
         return settings.height or em * (6 + 3.2 * rows)
@@ -85,8 +87,8 @@ def _height(grid: Grid, settings: Settings) -> float:
 
 
 def _slanted_height(axes: Axes, panel: Panel) -> float:
-    """What long ticks would take from the plot, in points."""
-    slanted = [one.get_text() for one in axes.get_xticklabels() if one.get_rotation()]
+    """The height in points that long, slanted tick labels would take from the plot."""
+    slanted = [label.get_text() for label in axes.get_xticklabels() if label.get_rotation()]
     return max(0.7 * max(map(panel.width, slanted), default=0) - 3 * panel.settings.font_size, 0)
 
 
@@ -101,17 +103,17 @@ def _logarithmic(panels: list[Panel]) -> bool:
 
 
 def _add_legend(figure: Figure, axes: Axes, panels: list[Panel]) -> float:
-    """In as few lines as fit. Returns its height in points."""
+    """Adds the legend in as few lines as fit. Returns its height in points."""
     panel = panels[0]
-    drawn = np.any([~np.isnan(one.values).all(axis=1) for one in panels], axis=0)
-    every = zip(axes.containers, panel.grid.columns.names, drawn, strict=False)
-    entries = [(handle, name) for handle, name, shown in every if shown and name]
+    drawn = np.any([~np.isnan(side.values).all(axis=1) for side in panels], axis=0)
+    series = zip(axes.containers, panel.grid.columns.names, drawn, strict=False)
+    entries = [(handle, name) for handle, name, shown in series if shown and name]
     if not entries:
         return 0
-    em = panel.settings.font_size * style.SMALLER
-    room, beside = 0.96 * figure.get_figwidth() * _POINTS, (_HANDLE_EMS + 2) * em
+    em = panel.settings.font_size * style.SMALL_TEXT_SCALE
+    room, beside = 0.96 * figure.get_figwidth() * _POINTS_PER_INCH, (_HANDLE_EMS + 2) * em
     handles: list[Any] = [
-        one[0] if isinstance(one, ErrorbarContainer) else one for one, _ in entries
+        handle[0] if isinstance(handle, ErrorbarContainer) else handle for handle, _ in entries
     ]
     names = [panel.fitted(name, room - beside) for _, name in entries]
     for lines in range(1, len(names) + 1):

@@ -32,7 +32,9 @@ class Panel:
 
     @property
     def values(self) -> Numbers:
-        return np.array([[one.value for one in series] for series in self.readings], dtype=float)
+        return np.array(
+            [[reading.value for reading in series] for series in self.readings], dtype=float
+        )
 
     @property
     def empty_places(self) -> NDArray[np.bool_]:
@@ -42,14 +44,14 @@ class Panel:
         return self.grid.cells[0][series].forecast
 
     def errors(self, series: int) -> Numbers:
-        ends = [one.interval or (np.nan, np.nan) for one in self.readings[series]]
+        ends = [reading.interval or (np.nan, np.nan) for reading in self.readings[series]]
         return np.array(np.abs(np.array(ends).T - self.values[series]))
 
     @property
     def looks(self) -> list[style.Look]:
         columns = zip(*self.grid.cells, strict=True)
         variants = [{cell.variant for cell in column} for column in columns]
-        names = [found.pop() if len(found) == 1 else "" for found in variants]
+        names = [in_column.pop() if len(in_column) == 1 else "" for in_column in variants]
         return style.looks(names, self.grid.columns.groups, self.settings.palette)
 
     @property
@@ -61,13 +63,13 @@ class Panel:
         return f"{label} ({wording.symbol(first)})" if first.unit.symbol else label
 
     def width(self, text: str) -> float:
-        """In points, as a tick or in the legend."""
-        size = self.settings.font_size * style.SMALLER
+        """The text's width in points, at the size of a tick label or the legend."""
+        size = self.settings.font_size * style.SMALL_TEXT_SCALE
         return max(_width(line, self.settings.font) for line in text.split("\n")) * size
 
     def fitted(self, text: str, room: float) -> str:
         """Wrapped to that many points, and cut short if it would crowd out the plot."""
-        text = " ".join("".join(one if one.isprintable() else " " for one in text).split())
+        text = " ".join("".join(char if char.isprintable() else " " for char in text).split())
         wrapped = text
         for characters in range(len(text), 3, -1):
             wrapped = textwrap.fill(text, characters, max_lines=_MOST_LINES, placeholder="\u2026")
@@ -78,7 +80,7 @@ class Panel:
 
 @functools.cache
 def _width(line: str, font: str) -> float:
-    """At a size of one point."""
+    """The line's width at a font size of one point."""
     if not line:
         return 0
     properties = FontProperties(family=[font, style.FALLBACK_FONT], size=10)

@@ -74,7 +74,11 @@ def _bars(axes: Axes, panel: Panel, stacked: bool = False) -> None:
     if axes.get_yscale() == "log":  # or the shortest bar would have no height
         axes.set_ylim(bottom=np.nanmin(panel.values) / 3)
     axes.set_xlim(-0.6, len(names) - 0.4)
-    chosen = [one.chosen.removeprefix("grid ") for one in panel.readings[0]] if count == 1 else []
+    chosen = (
+        [reading.chosen.removeprefix("grid ") for reading in panel.readings[0]]
+        if count == 1
+        else []
+    )
     _label_x(axes, panel, places, names, chosen)
     _label_values(axes, panel)
     _mark_missing(axes, panel, places[panel.empty_places])
@@ -88,7 +92,7 @@ def _heatmap(axes: Axes, panel: Panel) -> None:
     rows = [panel.fitted(name, panel.room / 3) for name in grid.rows.names]
     room = 0.85 * panel.room - max(map(panel.width, rows))
     widest = max(panel.width(label) for row in labels for label in row)
-    size = panel.settings.font_size * style.SMALLER
+    size = panel.settings.font_size * style.SMALL_TEXT_SCALE
     sns.heatmap(
         values,
         ax=axes,
@@ -109,7 +113,7 @@ def _heatmap(axes: Axes, panel: Panel) -> None:
 
 
 def _ratios(axes: Axes, panel: Panel) -> None:
-    """A line for each row, which keeps long names level, with a band where nothing differs."""
+    """Draws each row on its own line, so long names stay level. A band marks "no difference"."""
     names = panel.grid.rows.names
     places = np.arange(len(names), dtype=float)
     count = len(panel.readings)
@@ -139,7 +143,7 @@ def _label_x(
     below: list[str] | None = None,
     room: float | None = None,
 ) -> None:
-    """Level if they fit, on one line or on several; else slanted, and thinned if need be."""
+    """Sets labels level if they fit, wrapped or not; else slanted, and thinned out if necessary."""
     order = np.argsort(places)
     gaps = np.diff(places[order]) * (room or panel.room) / abs(np.diff(axes.get_xlim())[0])
     em = panel.settings.font_size
@@ -157,7 +161,7 @@ def _label_x(
     slot = max(gaps.min(initial=panel.room) - em / 2, 0)
     words = max(panel.width(word) for name in plain for word in name.split(" "))
     wrapped = [panel.fitted(name, max(slot, words)) for name in plain]
-    if wrapped != plain and panel.grid.rows.axis == "size":  # all over their units, or none
+    if wrapped != plain and panel.grid.rows.axis == "size":  # wrap every size before its unit
         wrapped = [name.replace(" ", "\n") for name in plain]
     whole = [] if any(name.endswith("\u2026") for name in wrapped) else [wrapped]
     if level := next(filter(fit, (joined(labels, "\n") for labels in [plain, *whole])), None):
@@ -171,7 +175,7 @@ def _label_x(
             since += gap
             if since >= needed:
                 since = 0
-            elif is_scale:  # its neighbours say where it is
+            elif is_scale:  # the reader can infer it from its neighbours
                 slanted[index] = ""
         upright = not is_scale and gaps.min(initial=needed) < needed
         axes.set_xticks(places, slanted, rotation=90 if upright else 45, rotation_mode="anchor")
@@ -204,7 +208,7 @@ def _label_values(axes: Axes, panel: Panel) -> None:
 
 
 def _cut_long_intervals(axes: Axes, panel: Panel) -> None:
-    """One wide interval would flatten every value, so it runs off the axis instead."""
+    """Lets a very wide interval run off the axis, where it would otherwise flatten the values."""
     least, most = min(0, np.nanmin(panel.values)), max(0, np.nanmax(panel.values))
     low, high = axes.get_ylim()
     if reach := _INTERVAL_REACH * (most - least):
@@ -227,7 +231,7 @@ def _tick(value: float, _position: object) -> str:
 
 
 def _mark_missing(axes: Axes, panel: Panel, places: Numbers) -> None:
-    """An empty stretch of the axis must not pass for zero."""
+    """Labels the places with no value, so that they are not mistaken for zero."""
     for place in places:
         axes.text(
             place,

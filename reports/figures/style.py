@@ -13,8 +13,8 @@ from reports.settings import Settings
 
 #: For glyphs that the user's font lacks.
 FALLBACK_FONT = "DejaVu Sans"
-#: Ticks, legends and titles, against axis labels.
-SMALLER = 0.88
+#: The font size of ticks, legends and titles, relative to that of axis labels.
+SMALL_TEXT_SCALE = 0.88
 
 _MARKERS = "osD^vPX<>ph"
 _DASHES = ("-", "--", ":", "-.", (0, (5, 1, 1, 1, 1, 1)), (0, (6, 3)))
@@ -50,7 +50,7 @@ class Look:
 
 def apply_theme(settings: Settings) -> None:
     file = font_manager.findfont(font_manager.FontProperties(family=[settings.font]))
-    small = settings.font_size * SMALLER
+    small = settings.font_size * SMALL_TEXT_SCALE
     sns.set_theme(
         context="paper",
         style="whitegrid",
@@ -75,8 +75,8 @@ def apply_theme(settings: Settings) -> None:
 
 
 def looks(variants: Sequence[str], groups: Sequence[str], palette: Sequence[str]) -> list[Look]:
-    """For series of these variants. Where they are all one variant, colour and marker go by their
-    groups, or else by their order. Series that would have one colour differ in dash."""
+    """A look for each series, given its variant. If all have the same variant, colour and marker
+    follow their groups, or else their order. Series of the same colour differ in dash."""
     if len(set(variants)) > 1 or len(variants) == 1:
         indices = [_index_of(variant) for variant in variants]
     elif len(set(groups)) > 1:

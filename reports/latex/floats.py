@@ -10,17 +10,17 @@ from dataclasses import dataclass
 
 from reports import wording
 from reports.latex.escaping import escape
-from reports.settings import POINTS_AN_INCH
+from reports.settings import POINTS_PER_INCH
 from reports.tables import Entry, Table
 
-#: Of \footnotesize in an 11-point document.
-_POINTS_A_CHARACTER = 4.5
+#: The width of a character at \footnotesize in an 11-point document.
+_POINTS_PER_CHARACTER = 4.5
 _COLUMN_GAP = 2
-_SMALLER = 0.85
-_LINES_A_FLOAT = 38
+_DETAIL_SCALE = 0.85
+_LINES_PER_FLOAT = 38
 #: A heading may make its column this wide before it wraps.
 _HEADING_CHARACTERS = 11
-_AT_MOST_THE_LINE = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
+_SHRINK_TO_LINE_WIDTH = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
 
 
 @dataclass(frozen=True)
@@ -44,13 +44,13 @@ class Caption:
 
 
 def figure_snippet(pdf: str, caption: Caption) -> str:
-    picture = [_AT_MOST_THE_LINE, rf"\includegraphics{{{pdf}}}}}"]
+    picture = [_SHRINK_TO_LINE_WIDTH, rf"\includegraphics{{{pdf}}}}}"]
     lines = [r"\begin{figure}[htbp]", r"\centering", *picture, *caption.lines(), r"\end{figure}"]
     return "\n".join(lines) + "\n"
 
 
 def table_snippet(table: Table, caption: Caption, width_inches: float) -> str:
-    layout = _Layout(table, int(width_inches * POINTS_AN_INCH / _POINTS_A_CHARACTER))
+    layout = _Layout(table, int(width_inches * POINTS_PER_INCH / _POINTS_PER_CHARACTER))
     lines = []
     for index, panels in enumerate(layout.floats()):
         continued = rf"Table~\ref{{{caption.label}}}, continued.\par\medskip"
@@ -60,7 +60,9 @@ def table_snippet(table: Table, caption: Caption, width_inches: float) -> str:
         for panel in panels:
             lines += layout.tabular(panel)
         for note in layout.notes(panels):
-            lines.append(rf"{{\raggedright\scriptsize {layout.marks([note])}{escape(note)}\par}}")
+            lines.append(
+                rf"{{\raggedright\scriptsize {layout.footnote_marks([note])}{escape(note)}\par}}"
+            )
         lines.append(r"\end{table}")
     return "\n".join(lines) + "\n"
 
@@ -77,9 +79,9 @@ class _Layout:
         self._room = room
         self._footnotes = table.footnotes
         columns = range(len(table.headings))
-        wanted = [self._wanted(column) for column in columns]
+        wanted = [self._natural_width(column) for column in columns]
         self._widths = wanted
-        # Words wrap as little as lets the table fit, and no further than stays readable.
+        # Wrap text just enough for the table to fit, but keep the columns readable.
         for cap in range(room, min(room // 3, 24) - 1, -1):
             self._widths = [min(width, cap) for width in wanted]
             if sum(self._widths) + _COLUMN_GAP * len(columns) <= room:
@@ -89,50 +91,52 @@ class _Layout:
         current: list[_Panel] = []
         for columns in self._column_groups():
             rows = self._table.rows
-            if current and self._height([*current, _Panel(columns, rows)]) > _LINES_A_FLOAT:
+            if current and self._height([*current, _Panel(columns, rows)]) > _LINES_PER_FLOAT:
                 yield current
                 current = []
             current.append(_Panel(columns, []))
             for row in rows:
                 grown = [*current[:-1], _Panel(columns, [*current[-1].rows, row])]
-                if current[-1].rows and self._height(grown) > _LINES_A_FLOAT:
+                if current[-1].rows and self._height(grown) > _LINES_PER_FLOAT:
                     yield current
                     grown = [_Panel(columns, [row])]
                 current = grown
         yield current
 
     def notes(self, panels: Sequence[_Panel]) -> list[str]:
-        entries = (row[column] for one in panels for row in one.rows for column in one.columns)
+        entries = (
+            row[column] for panel in panels for row in panel.rows for column in panel.columns
+        )
         used = {note for entry in entries for note in entry.footnotes}
         return [note for note in self._footnotes if note in used]
 
-    def marks(self, notes: Sequence[str]) -> str:
+    def footnote_marks(self, notes: Sequence[str]) -> str:
         letters = ",".join(wording.letter(self._footnotes.index(note)) for note in notes)
         return rf"\textsuperscript{{{letters}}}" if letters else ""
 
     def tabular(self, panel: _Panel) -> list[str]:
-        sides = {one: "l" if self._table.is_words(one) else "r" for one in panel.columns}
+        sides = {column: "l" if self._table.is_words(column) else "r" for column in panel.columns}
 
         def line(cells: dict[int, list[str]], at: str) -> str:
-            return " & ".join(_stack(cells[one], sides[one], at) for one in sides) + r" \\"
+            return " & ".join(_stack(cells[column], sides[column], at) for column in sides) + r" \\"
 
-        headings = {one: [*map(escape, self._heading(one))] for one in sides}
-        rows = [{one: self._cell(row, one) for one in sides} for row in panel.rows]
+        headings = {column: [*map(escape, self._heading(column))] for column in sides}
+        rows = [{column: self._cell(row, column) for column in sides} for row in panel.rows]
         tall = any(len(cell) > 1 for row in rows for cell in row.values())
         between = " \\addlinespace[2pt]\n" if tall else "\n"
         return [
-            _AT_MOST_THE_LINE,
+            _SHRINK_TO_LINE_WIDTH,
             rf"\begin{{tabular}}{{@{{}}{''.join(sides.values())}@{{}}}}",
             *(r"\toprule", line(headings, "b"), r"\midrule"),
             between.join(line(row, "t") for row in rows),
             *(r"\bottomrule", r"\end{tabular}}\par\medskip"),
         ]
 
-    def _wanted(self, column: int) -> int:
+    def _natural_width(self, column: int) -> int:
         def width(entry: Entry) -> float:
             published = len(entry.published.text) + 3 if entry.published else 0
             main = len(entry.text) + published + len(entry.footnotes)
-            return max([main, *(_SMALLER * len(detail) for detail in entry.details)])
+            return max([main, *(_DETAIL_SCALE * len(detail) for detail in entry.details)])
 
         heading = self._table.headings[column]
         longest_word = max(map(len, heading.split()), default=1)
@@ -140,7 +144,7 @@ class _Layout:
         return math.ceil(max([least, *(width(row[column]) for row in self._table.rows)]))
 
     def _column_groups(self) -> list[list[int]]:
-        """As few panels as will do, of about one width. Each repeats the rows' names."""
+        """Splits the columns into the fewest panels, of similar width. Each repeats column 0."""
         first, *rest = (width + _COLUMN_GAP for width in self._widths)
 
         def within(room: int) -> list[list[int]]:
@@ -154,14 +158,16 @@ class _Layout:
 
         room = self._room - first + _COLUMN_GAP
         fewest = len(within(room))
-        return next(one for one in map(within, range(max(room, 0) + 1)) if len(one) == fewest)
+        return next(
+            groups for groups in map(within, range(max(room, 0) + 1)) if len(groups) == fewest
+        )
 
     def _heading(self, column: int) -> list[str]:
         return textwrap.wrap(self._table.headings[column], self._widths[column])
 
     def _wrapped(self, entry: Entry, column: int) -> tuple[list[str], list[str]]:
         width = self._widths[column]
-        smaller = math.ceil(width / _SMALLER)
+        smaller = math.ceil(width / _DETAIL_SCALE)
         details = [line for detail in entry.details for line in textwrap.wrap(detail, smaller)]
         return textwrap.wrap(entry.text, width) or [""], details
 
@@ -170,9 +176,11 @@ class _Layout:
         main, details = ([*map(escape, lines)] for lines in self._wrapped(entry, column))
         if entry.style == "forecast":
             main = [rf"\textit{{{line}}}" for line in main]
-        main[-1] += self.marks(entry.notes)
+        main[-1] += self.footnote_marks(entry.notes)
         if entry.published:
-            main[-1] += f" ({escape(entry.published.text)}{self.marks(entry.published.notes)})"
+            main[-1] += (
+                f" ({escape(entry.published.text)}{self.footnote_marks(entry.published.notes)})"
+            )
         return [*main, *(rf"{{\scriptsize {line}}}" for line in details)]
 
     def _height(self, panels: Sequence[_Panel]) -> int:
@@ -180,7 +188,9 @@ class _Layout:
         for panel in panels:
             lines += 2 + max(len(self._heading(column)) for column in panel.columns)
             for row in panel.rows:
-                lines += max(sum(map(len, self._wrapped(row[one], one))) for one in panel.columns)
+                lines += max(
+                    sum(map(len, self._wrapped(row[column], column))) for column in panel.columns
+                )
         return lines
 
 

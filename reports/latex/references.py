@@ -18,7 +18,7 @@ def key_of(study: Study) -> str:
 
 
 def bibtex(studies: Iterable[Study]) -> str:
-    """The shipped papers in full, and a user's own as its study cites it."""
+    """Full entries for the shipped papers, and a user's paper as its study cites it."""
     text = (paths.CONFIG / "papers.bib").read_text("utf-8")
     keys = {"", *re.findall(r"(?m)^@\w+\{(.+),$", text)}
     for study in studies:

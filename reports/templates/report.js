@@ -13,7 +13,7 @@ function sortBy(heading) {
   const sign = { ascending: 1, descending: -1 }[direction] ?? 0;
   const compare = (a, b) => {
     if (!numeric) return sign * words.compare(a.textContent, b.textContent);
-    const [x, y] = [a, b].map((one) => parseFloat(one.dataset.order));
+    const [x, y] = [a, b].map((element) => parseFloat(element.dataset.order));
     return isNaN(x) || isNaN(y) ? Math.abs(sign) * (isNaN(x) - isNaN(y)) : sign * (x - y);
   };
   body.append(...[...body.original].sort((a, b) => compare(cell(a), cell(b))));
