@@ -34,7 +34,7 @@ def check_shape(document: Document) -> None:
     if not errors:
         return
     # A misspelt key is the likely cause of a missing one.
-    error = min(errors, key=lambda one: one.validator != "additionalProperties")
+    error = min(errors, key=lambda error: error.validator != "additionalProperties")
     place = tuple(error.absolute_path)
     schema: Any = error.schema
     instance: Any = error.instance

@@ -25,7 +25,7 @@ def why_no_cpu_load() -> str | None:
 
 
 def stress_command(kind: str, workers: int, percent: int) -> list[str]:
-    """`--cpu-load` holds steady only with a fixed method and slice, and governs no other worker."""
+    """`--cpu-load` is steady only with a fixed method and slice, and affects only `--cpu`."""
     stressor = {
         "compute": f"--cpu {workers} --cpu-load {percent} --cpu-load-slice 5 --cpu-method int64",
         "memory": f"--stream {workers} --stream-l3-size 16M",
@@ -39,13 +39,15 @@ def cpu_load(percent: int, kind: str) -> Iterator[subprocess.Popen[str]]:
     if reason := why_no_cpu_load():
         raise LoadUnavailableError(reason)
     workers = math.ceil(cpu_capacity())  # stress-ng's own count ignores affinity and quota
-    each = max(1, round(percent * cpu_capacity() / workers))
-    with load_process(stress_command(kind, workers, each)) as process:
-        if kind == "compute" or each == 100:
+    per_worker = max(1, round(percent * cpu_capacity() / workers))
+    with load_process(stress_command(kind, workers, per_worker)) as process:
+        if kind == "compute" or per_worker == 100:
             yield process
             return
         done = threading.Event()
-        pulsing = threading.Thread(target=_pulse, args=(process, each / 100, done), daemon=True)
+        pulsing = threading.Thread(
+            target=_pulse, args=(process, per_worker / 100, done), daemon=True
+        )
         pulsing.start()
         try:
             yield process
@@ -55,7 +57,7 @@ def cpu_load(percent: int, kind: str) -> Iterator[subprocess.Popen[str]]:
 
 
 def _pulse(process: subprocess.Popen[str], duty: float, done: threading.Event) -> None:
-    """Lets the workers run for a share of the time, which makes up for any late wake-up."""
+    """Runs the workers for `duty` of the time. A late wake-up lengthens the pause to match."""
     while not done.is_set():
         started = time.monotonic()
         signal_group(process, signal.SIGCONT)

@@ -14,10 +14,10 @@ from loadgen.process import LoadUnavailableError, load_process
 
 _POLL_S = 0.05
 _READ_S = 0.35
-#: NVML averages over 1/6 s on some GPUs and 1 s on others. The longer wait is paid only when a
-#: reading after the shorter one is off.
+#: NVML averages over 1/6 s on some GPUs and 1 s on others. The longer wait is used only when the
+#: reading after the shorter one misses the target.
 _WINDOWS_S = (0.25, 0.8)
-_CLOSE_ENOUGH = 2.5
+_TOLERANCE_POINTS = 2.5
 _MOST_CORRECTIONS = 3
 
 
@@ -35,38 +35,38 @@ class GpuLoad:
         self._gpu = gpu
         self._percent = percent
         self._duty = percent / 100
-        # NVML's utilisation is the share of time with a kernel running, which copies are not.
-        seen = kind != "pcie" and nvml.utilisation(gpu.uuid) is not None
-        self.meter = "nvml" if seen else "events"
-        self._ask()
+        # NVML's utilisation is the share of time in which a kernel runs, so it misses copies.
+        nvml_sees_it = kind != "pcie" and nvml.utilisation(gpu.uuid) is not None
+        self.meter = "nvml" if nvml_sees_it else "events"
+        self._send_duty()
 
     def calibrate(self) -> float:
-        """With the benchmark idle. The duty cycle then stays as it is. Returns the last reading."""
+        """Tunes the duty cycle with the benchmark idle, then keeps it. Returns the last reading."""
         reading = self.read()
         for _ in range(_MOST_CORRECTIONS):
-            if abs(reading - self._percent) <= _CLOSE_ENOUGH:
+            if abs(reading - self._percent) <= _TOLERANCE_POINTS:
                 break
             self._duty = min(1, max(0.001, self._duty + (self._percent - reading) / 100))
-            self._ask()
+            self._send_duty()
             reading = self.read()
         return reading
 
     def read(self) -> float:
-        """Percent, with the benchmark idle."""
+        """The load in percent. Call it while the benchmark is idle."""
         for window_s in _WINDOWS_S:
             time.sleep(window_s)
             reading = self._read_now()
-            if self.meter == "events" or abs(reading - self._percent) <= _CLOSE_ENOUGH:
+            if self.meter == "events" or abs(reading - self._percent) <= _TOLERANCE_POINTS:
                 break
         return round(reading, 1)
 
     def _read_now(self) -> float:
-        self._ask()
+        self._send_duty()
         polled = poll_utilisation(self._gpu.uuid, _READ_S)
-        by_events = self._ask()
+        by_events = self._send_duty()
         return statistics.mean(polled) if self.meter == "nvml" and polled else by_events
 
-    def _ask(self) -> float:
+    def _send_duty(self) -> float:
         """Sets the duty cycle, and returns the percent that events measured since the last time."""
         assert self.process.stdin is not None
         assert self.process.stdout is not None

@@ -1,4 +1,4 @@
-"""A level of background load: holding it, and reading what it came to."""
+"""A level of background load: holding it, and measuring the load that was achieved."""
 
 import time
 from collections.abc import Iterator
@@ -34,8 +34,8 @@ class Level:
 
     @property
     def name(self) -> str:
-        parts = [f"cpu {self.cpu} {self.cpu_kind}"] * bool(self.cpu)
-        parts += [f"gpu {self.gpu} {self.gpu_kind}"] * bool(self.gpu)
+        parts = [f"cpu {self.cpu} {self.cpu_kind}"] if self.cpu else []
+        parts += [f"gpu {self.gpu} {self.gpu_kind}"] if self.gpu else []
         return ", ".join(parts) or "idle"
 
 
@@ -61,7 +61,7 @@ class Held:
         else:
             seconds = _LOADED_READ_S if self.level.cpu else _IDLE_READ_S
             polled = poll_utilisation(self.gpu.uuid if self.gpu else None, seconds)
-            # The least, because NVML's window may at first still hold our own last kernel.
+            # Take the minimum: at first, NVML's window may still include our own last kernel.
             reading = {"gpu_load": min(polled, default=None)}
         return {"cpu_load": meter.percent(), **reading}
 

@@ -36,14 +36,18 @@ def driver_cuda() -> tuple[int, int] | None:
 
 
 def compute_capabilities() -> list[str]:
-    """Of every GPU on the host, as `90`."""
+    """The compute capability of every GPU on the host, written as `90`."""
 
-    def of(index: int) -> str:
+    def read(index: int) -> str:
         handle = pynvml.nvmlDeviceGetHandleByIndex(index)
         return "".join(map(str, pynvml.nvmlDeviceGetCudaComputeCapability(handle)))
 
     count = _read(pynvml.nvmlDeviceGetCount) or 0
-    return [found for index in range(count) if (found := _read(functools.partial(of, index)))]
+    return [
+        capability
+        for index in range(count)
+        if (capability := _read(functools.partial(read, index)))
+    ]
 
 
 def _read_gpu(uuid: str, reading: Callable[[Any], Any]) -> Any:

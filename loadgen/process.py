@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 
 from cipherbench.base.host import die_with_parent
 
-#: Waits for its input to end, which is when our process has, however that came about.
+#: Kills the group when its input closes, which happens however our process ends.
 _WATCHDOG = 'read _; kill -KILL "-$1"'
 
 
@@ -54,5 +54,5 @@ def signal_group(process: subprocess.Popen[str], number: signal.Signals) -> None
 
 
 def has_ended(process: subprocess.Popen[str]) -> bool:
-    """Without reaping it, so that its group's number cannot pass to a stranger."""
+    """Does not reap the process, so that its group's id cannot be reused by another."""
     return os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT) is not None

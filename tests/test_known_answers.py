@@ -9,23 +9,23 @@ from support import cipherbench
 from cipherbench.base.errors import InputError
 from harness.check.known_answers import read_known_answers
 
-KEY, PLAIN = bytes(range(16)).hex(), "00112233445566778899aabbccddeeff"
-SECRET = "69c4e0d86a7b0430d8cdb78070b4c55a"
+KEY, PLAINTEXT = bytes(range(16)).hex(), "00112233445566778899aabbccddeeff"
+CIPHERTEXT = "69c4e0d86a7b0430d8cdb78070b4c55a"
 ECB = f"""# AESVS KeySbox test data for ECB
 
 [ENCRYPT]
 
 COUNT = 0
 KEY = {KEY}
-PLAINTEXT = {PLAIN}
-CIPHERTEXT = {SECRET}
+PLAINTEXT = {PLAINTEXT}
+CIPHERTEXT = {CIPHERTEXT}
 
 [DECRYPT]
 
 Count = 0
 Key = {KEY.upper()}
-CIPHERTEXT = {SECRET}
-PLAINTEXT = {PLAIN}"""
+CIPHERTEXT = {CIPHERTEXT}
+PLAINTEXT = {PLAINTEXT}"""
 
 
 def digests(title, name):
@@ -50,12 +50,12 @@ def test_both_sections_are_read_whatever_their_order_and_case(write):
     assert (first.algorithm, first.direction, first.message.hex()) == (
         "aes-128-ecb",
         "encrypt",
-        PLAIN,
+        PLAINTEXT,
     )
     assert (second.direction, second.message.hex(), second.expected.hex()) == (
         "decrypt",
-        SECRET,
-        PLAIN,
+        CIPHERTEXT,
+        PLAINTEXT,
     )
 
 
@@ -80,9 +80,9 @@ def test_a_hash_is_named_by_its_file_and_a_length_of_0_is_empty(file, title, alg
         ("", "no known answers"),
         ("Dear reader,", r":1: expected 'Name = value'"),
         (ECB.replace("for ECB", ""), "name the algorithm"),
-        (ECB.replace(f"CIPHERTEXT = {SECRET}\n\n", "\n"), r":5: the entry has no CIPHERTEXT"),
-        (ECB.replace(SECRET, SECRET[:-1] + "z"), "not hex"),
-        (ECB.replace(SECRET, SECRET[:-2]), "lengths do not fit"),
+        (ECB.replace(f"CIPHERTEXT = {CIPHERTEXT}\n\n", "\n"), r":5: the entry has no CIPHERTEXT"),
+        (ECB.replace(CIPHERTEXT, CIPHERTEXT[:-1] + "z"), "not hex"),
+        (ECB.replace(CIPHERTEXT, CIPHERTEXT[:-2]), "lengths do not fit"),
     ],
 )
 def test_a_broken_file_is_refused_with_its_line(text, message, write):
@@ -107,10 +107,10 @@ def test_check_counts_what_passed_and_what_no_variant_can_run(write, harness):
 
 
 def test_check_shows_the_first_block_that_differs(write, harness):
-    file = write("ECB.rsp", ECB.replace(SECRET, SECRET[:-1] + "b", 1))
+    file = write("ECB.rsp", ECB.replace(CIPHERTEXT, CIPHERTEXT[:-1] + "b", 1))
     output = cipherbench("check", file, "--variant", "cpu-ttable", status=1).stdout
     assert "ECB.rsp:5 (aes-128-ecb, encrypt): wrong output in block 0" in output
-    assert f"expected {SECRET[:-1]}b, got {SECRET}" in output
+    assert f"expected {CIPHERTEXT[:-1]}b, got {CIPHERTEXT}" in output
 
 
 def test_a_tweak_may_be_a_number_and_a_sector_of_odd_bits_is_set_aside(write, harness):
@@ -128,7 +128,8 @@ def test_a_tag_that_a_file_marks_fail_must_be_rejected(write, harness):
     tag = "58e2fccefa7e3061367f1d57a4e7455a"  # of nothing, under zeros
     entry = f"Key = {'00' * 16}\nIV = {'00' * 12}\nCT = \nAAD = \nTag = "
     text = f"# GCM Decrypt with keysize 128\n\n{entry}{tag}\nPT = \n\n{entry}{tag[::-1]}\nFAIL\n"
-    assert [one.direction for one in read_known_answers(write("a.rsp", text))] == ["decrypt"] * 2
+    answers = read_known_answers(write("a.rsp", text))
+    assert [answer.direction for answer in answers] == ["decrypt"] * 2
     assert (
         "2 passed" in cipherbench("check", write("a.rsp", text), "--variant", "cpu-openssl").stdout
     )

@@ -15,12 +15,12 @@ _MOST_NODES = 200_000  # aliases can multiply a small file without bound
 
 
 class PlacedError(InputError):
-    """Already says where it is."""
+    """An input error whose message already names its place in the file."""
 
 
 @dataclass
 class Document:
-    """Nested dicts, lists and strings. No scalar is guessed at, so `iv: 0012` keeps its zeros."""
+    """Nested dicts, lists and strings. Scalars stay text, so `iv: 0012` keeps its zeros."""
 
     name: str
     data: Any
@@ -34,7 +34,7 @@ class Document:
 
     @contextmanager
     def at(self, *path: Key) -> Iterator[None]:
-        """Gives this place to any InputError raised inside."""
+        """Adds this place in the file to any InputError raised inside the block."""
         try:
             yield
         except PlacedError:
@@ -77,14 +77,14 @@ def parse_document(text: str, name: str) -> Document:
         index = error.problem_mark.line if error.problem_mark else 0
         line = "".join(text.splitlines()[index : index + 1])[:80]  # its repr shows a tab
         message = f"this is not valid YAML: {error.problem}" + (f", in {line!r}" if line else "")
-        raise InputError(f"{name}:{index + 1}: {message}{_unseen(text, index)}") from None
+        raise InputError(f"{name}:{index + 1}: {message}{_whitespace_hint(text, index)}") from None
     except (yaml.YAMLError, RecursionError) as error:
         raise InputError(f"{name}: this is not valid YAML: {error}") from None
     return document
 
 
-def _unseen(text: str, index: int) -> str:
-    """What looks like a space and is none, on the line that YAML refuses or the one before."""
+def _whitespace_hint(text: str, index: int) -> str:
+    """Points out a tab or no-break space on the line that YAML refuses, or on the line before."""
     for number, line in list(enumerate(text.splitlines(), 1))[max(index - 1, 0) : index + 1]:
         for character, called in [("\t", "a tab"), ("\xa0", "a no-break space")]:
             if character in line:
@@ -101,20 +101,20 @@ def _convert(node: yaml.Node, path: tuple[Key, ...], document: Document) -> Any:
     if isinstance(node, yaml.SequenceNode):
         return [_convert(item, (*path, index), document) for index, item in enumerate(node.value)]
     merged: dict[str, Any] = {}
-    own: dict[str, Any] = {}
+    explicit: dict[str, Any] = {}
     for key, value in node.value:
         if not isinstance(key, yaml.ScalarNode):
             raise document.error(path, "a key must be plain text")
         place = (*path, key.value)
         document.lines[place] = key.start_mark.line + 1
-        if key.value in own:
+        if key.value in explicit:
             raise document.error(place, f"the key '{key.value}' is repeated")
         converted = _convert(value, place, document)
         if key.value != "<<":
-            own[key.value] = converted
+            explicit[key.value] = converted
             continue
         for mapping in reversed(as_list(converted)):
             if not isinstance(mapping, dict):
                 raise document.error(place, "only mappings can be merged")
             merged |= mapping
-    return merged | own
+    return merged | explicit

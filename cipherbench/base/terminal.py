@@ -9,15 +9,15 @@ from rich.table import Table
 
 
 def console(stderr: bool = False) -> Console:
-    """Users' text is never markup, and paths are never folded."""
-    made = Console(stderr=stderr, markup=False, highlight=False, emoji=False, soft_wrap=True)
-    if not made.is_terminal:
-        made.width = 120
-    return made
+    """A console that never treats text as markup, and never wraps a path."""
+    output = Console(stderr=stderr, markup=False, highlight=False, emoji=False, soft_wrap=True)
+    if not output.is_terminal:
+        output.width = 120
+    return output
 
 
 def printable(value: object) -> str:
-    """Names in somebody else's result set must not drive the terminal."""
+    """Replaces control characters, so that names in a result set cannot control the terminal."""
     return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", str(value))
 
 

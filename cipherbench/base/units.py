@@ -75,7 +75,7 @@ def parse_number(text: str) -> float:
 
 
 def format_number(value: float, digits: int = 3) -> str:
-    """To that many significant digits, but with every digit before the point."""
+    """Rounds to that many significant digits, but keeps every digit before the point."""
     if value == 0:
         return "0"
     magnitude = math.floor(math.log10(abs(float(f"{value:.{digits - 1}e}"))))

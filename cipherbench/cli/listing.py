@@ -41,15 +41,21 @@ def list_everything(as_json: bool) -> None:
 def list_study(name: str, as_json: bool) -> None:
     study = StudyFile(locate_study(name), find_variants())
     exhibits = [
-        {"id": one.id, "kind": one.kind, "original": one.original, "caption": one.caption}
-        for one in study.exhibits(study.catalogue)
+        {
+            "id": exhibit.id,
+            "kind": exhibit.kind,
+            "original": exhibit.original,
+            "caption": exhibit.caption,
+        }
+        for exhibit in study.exhibits(study.catalogue)
     ]
     claims = [{"id": claim.id, "text": claim.text} for claim in study.claims(study.catalogue)]
     if as_json:
         print(json.dumps(_summary(study) | {"exhibits": exhibits, "claims": claims}, indent=2))
         return
     print_table(
-        ["Exhibit", "Kind", "In the paper", "Caption"], (list(one.values()) for one in exhibits)
+        ["Exhibit", "Kind", "In the paper", "Caption"],
+        (list(exhibit.values()) for exhibit in exhibits),
     )
     if claims:
         print_table(["Claim", ""], (list(claim.values()) for claim in claims))

@@ -18,11 +18,11 @@ def write_new_study(path: Path, source: str | None) -> list[Path]:
     study = StudyFile(
         locate_study(source) if source else paths.CONFIG / "new-study.yaml", find_variants()
     )
-    text = _set("name", slug(path.stem) or "my-study", read_text(study.path), indent="")
+    text = _set_value("name", slug(path.stem) or "my-study", read_text(study.path), indent="")
     files = {path: text}
     if numbers := published_text(study):
         copy = path.with_name(f"{path.stem}-published.csv")
-        files = {path: _set("numbers", copy.name, text, indent=" +"), copy: numbers}
+        files = {path: _set_value("numbers", copy.name, text, indent=" +"), copy: numbers}
     for file in files:
         if file.exists():
             raise InputError(f"{file} exists already, and is left as it is")
@@ -36,8 +36,8 @@ def write_new_study(path: Path, source: str | None) -> list[Path]:
     return list(files)
 
 
-def _set(key: str, value: str, text: str, indent: str) -> str:
-    """Changes one line, and so keeps the comments."""
+def _set_value(key: str, value: str, text: str, indent: str) -> str:
+    """Replaces the value on one line of the text, so that the comments are kept."""
     written = value if re.fullmatch(r"[\w.-]+", value) else json.dumps(value, ensure_ascii=False)
     pattern = rf"(?m)^({indent}{key}:) .*{re.escape('.csv') if indent else ''}\r?$"
     return re.sub(pattern, lambda match: f"{match[1]} {written}", text, count=1)

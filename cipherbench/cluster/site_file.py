@@ -30,7 +30,7 @@ class Machine:
     max_memory: int | None = None
 
 
-def _one(parse: Callable[[str], object]) -> Callable[[Any], object]:
+def _scalar(parse: Callable[[str], object]) -> Callable[[Any], object]:
     def checked(value: Any) -> object:
         if not isinstance(value, str):
             raise InputError("expected one value")
@@ -39,36 +39,36 @@ def _one(parse: Callable[[str], object]) -> Callable[[Any], object]:
     return checked
 
 
-def _like(pattern: str, example: str) -> Callable[[Any], object]:
+def _pattern(pattern: str, example: str) -> Callable[[Any], object]:
     def matching(text: str) -> str:
         if not re.fullmatch(pattern, text):
             raise InputError(f"expected something like {example}, not '{text}'")
         return text
 
-    return _one(matching)
+    return _scalar(matching)
 
 
 _NAME = r"\w[\w.+@-]*"
-_module = _like(r"\w[\w.+@/=-]*", "cuda/13.0")
+_module = _pattern(r"\w[\w.+@/=-]*", "cuda/13.0")
 _FIELDS: dict[str, Callable[[Any], object]] = {
-    "partition": _like(rf"{_NAME}(,{_NAME})*", "gpu"),
-    "account": _like(r"\w[\w.+@:-]*", "my-project"),
-    "qos": _like(_NAME, "normal"),
-    "constraint": _like(r"[\w.:&|*,()\[\]-]+", "icelake"),
-    "gres": _like(rf"[a-z]\w*(:{_NAME})*(,[a-z]\w*(:{_NAME})*)*", "gpu:h100:1"),
-    "gpus": _like(rf"({_NAME}:)?[1-9][0-9]*", "1 or h100:1"),
+    "partition": _pattern(rf"{_NAME}(,{_NAME})*", "gpu"),
+    "account": _pattern(r"\w[\w.+@:-]*", "my-project"),
+    "qos": _pattern(_NAME, "normal"),
+    "constraint": _pattern(r"[\w.:&|*,()\[\]-]+", "icelake"),
+    "gres": _pattern(rf"[a-z]\w*(:{_NAME})*(,[a-z]\w*(:{_NAME})*)*", "gpu:h100:1"),
+    "gpus": _pattern(rf"({_NAME}:)?[1-9][0-9]*", "1 or h100:1"),
     "modules": lambda value: tuple(map(_module, as_list(value))),
-    "exclusive": _one(
+    "exclusive": _scalar(
         lambda text: one_of("value", text, ("yes", "no", "true", "false")) in ("yes", "true")
     ),
-    "cpus": _one(parse_count),
-    "max_minutes": _one(parse_count),
-    "max_memory": _one(parse_size),
+    "cpus": _scalar(parse_count),
+    "max_minutes": _scalar(parse_count),
+    "max_memory": _scalar(parse_size),
 }
 
 
 def read_site(path: Path, only: str | None = None) -> list[Machine]:
-    """Keys beside `machines` hold for every machine that does not give its own."""
+    """Top-level keys apply to every machine that does not set them itself."""
     document = read_document(path)
     common = _fields(document, (), document.data, "machines")
     listed = document.data.get("machines")
@@ -77,10 +77,12 @@ def read_site(path: Path, only: str | None = None) -> list[Machine]:
     machines = {}
     for name, given in listed.items():
         place = ("machines", name)
-        own = _fields(document, place, given or {})
-        inherited = common | {"gres": None, "gpus": None} if {"gres", "gpus"} & set(own) else common
+        overrides = _fields(document, place, given or {})
+        inherited = (
+            common | {"gres": None, "gpus": None} if {"gres", "gpus"} & set(overrides) else common
+        )
         with document.at(*place):
-            machines[name] = Machine(machine_name(name), **inherited | own)
+            machines[name] = Machine(machine_name(name), **inherited | overrides)
             if machines[name].gres and machines[name].gpus:
                 raise InputError("give gres or gpus, not both")
     if only is None:

@@ -25,7 +25,7 @@ class Algorithm:
 
     @property
     def is_ceiling(self) -> bool:
-        """No cipher, but work that keeps one unit of a GPU busy."""
+        """Not a cipher, but work that keeps one unit of a GPU busy."""
         return self.mode in CEILINGS
 
     @property

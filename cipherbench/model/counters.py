@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from enum import StrEnum
 
-#: By the counter's name. One that the chip lacks, or that could not be read, is absent.
+#: Keyed by counter name. A counter that the chip lacks, or that could not be read, is absent.
 Counters = Mapping[str, float]
 
 _OF_PEAK = "pct_of_peak_sustained_elapsed"
 
 
 class Launch(StrEnum):
-    """What comes with `SECTIONS`."""
+    """The metrics that ncu collects as part of `SECTIONS`."""
 
     BLOCKS = "launch__grid_size"
     THREADS_PER_BLOCK = "launch__block_size"
@@ -27,7 +27,7 @@ SECTIONS = ("LaunchStats", "Occupancy")
 
 
 class Counter(StrEnum):
-    """Asked for one by one, since each section that has them would add several passes."""
+    """Requested individually, since each section that contains them would add several passes."""
 
     DURATION = "gpu__time_duration.sum"
     INSTRUCTIONS = "smsp__inst_executed.sum"
@@ -74,7 +74,7 @@ STALLS = {
 
 
 def stall_counter(reason: str) -> str:
-    """Cycles that a warp spends so, for each instruction that it issues."""
+    """The counter of cycles that a warp stalls for this reason, per instruction issued."""
     return f"smsp__average_warps_issue_stalled_{reason}_per_issue_active.ratio"
 
 
@@ -88,7 +88,7 @@ _INTEGRATED = {(8, 7), (10, 1), (11, 0), (12, 1)}
 
 
 def counters_of(compute_capability: str) -> list[str]:
-    """Those that such a GPU has. One unknown name would make ncu refuse them all."""
+    """The counters that such a GPU has. One unknown name would make ncu refuse them all."""
     version = tuple(map(int, compute_capability.split(".")))
     present = {
         Counter.FMA_HEAVY: version >= (8, 6),

@@ -12,18 +12,18 @@ class Metric:
     phases: tuple[str, ...] = ()
     #: More is better: input bytes over that time, in place of the time itself.
     rate: bool = False
-    #: Phases that are taken away from the sum.
+    #: Phases that are subtracted from the sum.
     less: tuple[str, ...] = ()
-    #: Not a time, but this count from what the variant resolved.
+    #: If set, the metric is not a time but the count of this name that the variant resolved.
     count: str = ""
-    #: A rate of operations in place of bytes: the variant's name for how many a KiB takes.
+    #: If set, the rate is of operations, not bytes: the variant's name for their count per KiB.
     operations: str = ""
-    #: For what is neither a time nor a rate, its unit.
+    #: The unit of a metric that is neither a time nor a rate.
     symbol: str = ""
 
     @property
     def timed(self) -> bool:
-        """Whether it is a time, or the input's bytes over one."""
+        """Whether the metric is a time, or the input's bytes divided by a time."""
         return not (self.count or self.operations or self.symbol)
 
 
@@ -88,6 +88,6 @@ STATISTICS = {
 #: Fewer samples than this have no 99th percentile.
 SAMPLES_FOR_P99 = 100
 
-#: What one of each is, in seconds or in bytes a second.
+#: The size of each unit, in seconds or in bytes a second.
 TIME_UNITS = {"s": 1.0, "ms": 1e-3, "us": 1e-6}
 RATE_UNITS = {"GB/s": 1e9, "MB/s": 1e6, "MiB/s": 2.0**20}

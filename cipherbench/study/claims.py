@@ -24,7 +24,7 @@ class Test:
     quantities: list[Quantity]
     low: float | None
     high: float | None
-    #: What the paper says in words, where its tables do not give the figure.
+    #: The figure that the paper states in its text, where its tables do not give it.
     published: float | None
 
 

@@ -13,7 +13,7 @@ from cipherbench.study.exhibits import Dimension, Exhibit, Step
 from cipherbench.study.quantities import Choice, Over, Quantity, Side, speed_of
 
 _MOST_SERIES = 8
-#: Of one algorithm and direction. Nobody reads hundreds of figures, and the table has every case.
+#: For each algorithm and direction. Nobody reads hundreds of figures, and the table has every case.
 _MOST_DRAWN = 6 * _MOST_SERIES
 _GROUPED_BY = ("algorithm", "direction")
 #: A table with more cells than this, and mostly empty, is split.
@@ -28,14 +28,14 @@ def default_exhibits(catalogue: Catalogue, baseline: str | None) -> list[Exhibit
     return [
         exhibit
         for title, cases in groups.items()
-        for part, some in _dense_parts(title, cases).items()
-        for exhibit in _exhibits(part, some, baseline)
+        for part, part_cases in _dense_parts(title, cases).items()
+        for exhibit in _exhibits(part, part_cases, baseline)
     ]
 
 
 def _dense_parts(title: str, cases: list[Case]) -> dict[str, list[Case]]:
-    """Many sizes of one set-up beside many set-ups at one size would make a table of their product,
-    so set-ups then stand together only if they have the same sizes."""
+    """Splits a large, sparse table. Many sizes of one set-up beside many set-ups at one size would
+    leave most cells empty, so each part holds only set-ups that have the same sizes."""
     by_setup: dict[Hashable, list[Case]] = defaultdict(list)
     for case in cases:
         by_setup[tuple(item for item in case.axes.items() if item[0] != "size")].append(case)
@@ -43,9 +43,9 @@ def _dense_parts(title: str, cases: list[Case]) -> dict[str, list[Case]]:
     if cells <= max(_MOST_SPARSE_CELLS, 4 * len(cases)):
         return {title: cases}
     parts: dict[Hashable, list[Case]] = defaultdict(list)
-    for some in by_setup.values():
-        parts[frozenset(case.size for case in some)] += some
-    return {f"{title} (part {number})": some for number, some in enumerate(parts.values(), 1)}
+    for group in by_setup.values():
+        parts[frozenset(case.size for case in group)] += group
+    return {f"{title} (part {number})": group for number, group in enumerate(parts.values(), 1)}
 
 
 def _exhibits(title: str, cases: list[Case], baseline: str | None) -> Iterator[Exhibit]:
@@ -88,17 +88,17 @@ def _exhibits(title: str, cases: list[Case], baseline: str | None) -> Iterator[E
         legend += f" The figures show the first {_MOST_DRAWN} of the table's {len(drawn):,} rows."
     yield grid("table", "table", caption, plain, Dimension("Case", setups), sizes)
     for start in range(0, min(len(drawn), _MOST_DRAWN), _MOST_SERIES):
-        some = Dimension("", drawn[start : start + _MOST_SERIES])
+        series = Dimension("", drawn[start : start + _MOST_SERIES])
         name = f"figure {start // _MOST_SERIES + 1}"
         if len(steps) > 1:
-            yield grid(name, "lines", legend, shown, sizes, some)
+            yield grid(name, "lines", legend, shown, sizes, series)
         else:
-            yield grid(name, "bars", legend, shown, some, sizes)
+            yield grid(name, "bars", legend, shown, series, sizes)
     yield from compared("speed-up", speed, setups)
 
 
 def _setups(cases: list[Case], apart_from: Sequence[str] = ()) -> list[Step]:
-    """Each combination of the axes other than size and those given, named by those that vary."""
+    """Each combination of axes other than size and `apart_from`, named by the axes that vary."""
     seen: dict[str, set[Value]] = defaultdict(set)
     for case in cases:
         for axis, value in case.axes.items():
@@ -109,6 +109,6 @@ def _setups(cases: list[Case], apart_from: Sequence[str] = ()) -> list[Step]:
     for case in cases:
         named = [axis for axis in varying if axis != "threading" or axis in case.chosen()]
         label = case.describe(["variant", *named])
-        own = {axis: value for axis, value in case.axes.items() if axis != "size"}
-        steps.setdefault(label, Step(label, case.axes if case.axes["input"] else own))
+        without_size = {axis: value for axis, value in case.axes.items() if axis != "size"}
+        steps.setdefault(label, Step(label, case.axes if case.axes["input"] else without_size))
     return list(steps.values())

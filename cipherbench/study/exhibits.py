@@ -13,7 +13,7 @@ from cipherbench.model.cases import MOST_CASES, Case
 from cipherbench.study.catalogue import Catalogue
 from cipherbench.study.quantities import Quantity, refine
 
-#: What each kind calls its two dimensions.
+#: The keys for the two dimensions of each kind of exhibit.
 DIMENSIONS = {
     "table": ("rows", "columns"),
     "heatmap": ("rows", "columns"),
@@ -30,7 +30,7 @@ class Step:
     label: str
     values: Axes = field(default_factory=dict)
     keys: Mapping[str, Any] = field(default_factory=dict)
-    #: The study named it, so it must match something.
+    #: True if the study lists it explicitly, in which case it must match a planned case.
     listed: bool = True
 
 
@@ -102,11 +102,11 @@ def _exhibit(
 ) -> Exhibit:
     vocabulary = catalogue.vocabulary
     kind = one_of("kind", given["kind"], DIMENSIONS)
-    own = DIMENSIONS[kind]
-    for key in {"rows", "columns", "x", "series"}.difference(own).intersection(given):
-        raise InputError(f"an exhibit of kind {kind} has '{own[0]}' and '{own[1]}', not '{key}'")
-    if own[0] not in given:
-        raise InputError(f"an exhibit of kind {kind} needs '{own[0]}'")
+    keys = DIMENSIONS[kind]
+    for key in {"rows", "columns", "x", "series"}.difference(keys).intersection(given):
+        raise InputError(f"an exhibit of kind {kind} has '{keys[0]}' and '{keys[1]}', not '{key}'")
+    if keys[0] not in given:
+        raise InputError(f"an exhibit of kind {kind} needs '{keys[0]}'")
     words = {axis: vocabulary.text(axis, value) for axis, value in values.items()}
     if "metric" in words:
         words["metric"] = words["metric"][0].lower() + words["metric"][1:]
@@ -123,8 +123,8 @@ def _exhibit(
     name = slug(fill("id") or fill("original"))
     if not name:
         raise InputError("an exhibit needs an id or an original")
-    rows = _dimension(given[own[0]], catalogue, alone=False)
-    columns = _dimension(given.get(own[1], [{"label": ""}]), catalogue, alone=kind != "heatmap")
+    rows = _dimension(given[keys[0]], catalogue, alone=False)
+    columns = _dimension(given.get(keys[1], [{"label": ""}]), catalogue, alone=kind != "heatmap")
     if (count := len(rows.steps) * len(columns.steps)) > MOST_CASES:
         raise InputError(f"the exhibit has {count:,} cells, and the most is {MOST_CASES:,}")
     options = dict(given)

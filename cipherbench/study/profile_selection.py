@@ -15,10 +15,10 @@ def marked_cases(document: Document, catalogue: Catalogue, checked: bool = False
     for index, given in enumerate(document.data.get("profile", [])):
         with document.at("profile", index):
             where = catalogue.vocabulary.axes(given)
-            found = list(_matches(where, catalogue))
-            if checked and not found:
+            matches = list(_matches(where, catalogue))
+            if checked and not matches:
                 raise InputError(_refusal(where, catalogue))
-            marked |= dict.fromkeys(found)
+            marked |= dict.fromkeys(matches)
     return list(marked)
 
 

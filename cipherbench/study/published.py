@@ -28,7 +28,7 @@ class PublishedNumber:
 
 
 def published_text(study: StudyFile) -> str:
-    """The study's CSV file, once it is known to parse; empty if the study has none."""
+    """The text of the study's CSV file, checked by parsing it. Empty if the study has none."""
     name = study.data.get("paper", {}).get("numbers")
     if name is None:
         return ""

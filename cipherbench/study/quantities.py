@@ -26,34 +26,34 @@ class Choice:
 
 @dataclass(frozen=True)
 class Side:
-    """A metric and statistic where some axes have some values."""
+    """A metric and a statistic, for the case that the axis values in `where` select."""
 
     metric: str = "time"
     statistic: str = "median"
     round: int | None = None
     where: Axes = field(default_factory=dict)
     choice: Choice | None = None
-    #: Not measured at this size, but read off a line through the sizes up to that one.
+    #: If set, the value is read off a line fitted to the sizes up to this one, and not measured.
     forecast_from: int | None = None
     #: The study's baseline variant, at its best, in place of the one in `where`.
     baseline: bool = False
 
     @property
     def names_a_case(self) -> bool:
-        """Not if it leaves to a choice one of the axes that have no default."""
+        """False if `choice` ranges over an axis that has no default."""
         return self.choice is None or self.choice.axis not in (*WITHOUT_DEFAULT, "implementation")
 
     def at(self, values: Axes) -> "Side":
-        own: dict[str, Any] = {key: values[key] for key in QUANTITY_AXES if key in values}
-        where = {key: value for key, value in values.items() if key not in own}
+        fields: dict[str, Any] = {key: values[key] for key in QUANTITY_AXES if key in values}
+        where = {key: value for key, value in values.items() if key not in fields}
         settled = self.choice is not None and self.choice.axis in where
         choice = None if settled else self.choice
-        return replace(self, where={**self.where, **where}, choice=choice, **own)
+        return replace(self, where={**self.where, **where}, choice=choice, **fields)
 
 
 @dataclass(frozen=True)
 class Over:
-    """What the other side of a ratio changes."""
+    """How the other side of a ratio differs from the first."""
 
     values: Axes = field(default_factory=dict)
     choice: Choice | None = None
@@ -85,16 +85,16 @@ class Quantity:
 
 
 def speed_of(cases: Sequence[Case]) -> Side:
-    """How these cases are best compared. Throughput counts every concurrent message and pass, which
-    time does not; and the median does not see load."""
+    """The metric and statistic by which to compare these cases. Throughput counts every concurrent
+    message and pass, which time does not. Paced cases use the mean, since the median hides load."""
     metric = "time" if cases[0].algorithm.probe else "throughput"
     return Side(metric, "mean" if any(case.paced for case in cases) else "median")
 
 
 def refine(quantity: Quantity, given: Mapping[str, Any], vocabulary: Vocabulary) -> Quantity:
-    """The quantity with the keys of `given` laid over it; other keys are left to the caller."""
-    own = {key: given[key] for key in QUANTITY_AXES if key in given}
-    side = quantity.side.at(vocabulary.axes(own | given.get("where", {})))
+    """The quantity with the keys of `given` applied to it. Other keys are left to the caller."""
+    quantity_axes = {key: given[key] for key in QUANTITY_AXES if key in given}
+    side = quantity.side.at(vocabulary.axes(quantity_axes | given.get("where", {})))
     side = replace(side, choice=_choice(given, vocabulary) or side.choice)
     if "forecast_from" in given:
         side = replace(side, forecast_from=parse_size(given["forecast_from"]))

@@ -19,7 +19,7 @@ class Sweeps:
         self._document = document
         self._vocabulary = vocabulary
         self._folder = folder
-        #: The user's own input files, by the names that cases know them by.
+        #: The user's input files, keyed by the name that cases use for them.
         self.inputs: dict[str, Path] = {}
 
     def cases(self) -> dict[str, list[Case]]:
@@ -29,15 +29,15 @@ class Sweeps:
             preset: [self._lists(index, sweep, preset) for index, sweep in enumerate(sweeps)]
             for preset in reversed(PRESETS)
         }
-        for each in lists.values():
-            counts = [math.prod(map(len, axes.values())) if axes else 0 for axes in each]
+        for sweep_axes in lists.values():
+            counts = [math.prod(map(len, axes.values())) if axes else 0 for axes in sweep_axes]
             if sum(counts) > MOST_CASES:
                 message = f"the sweeps have {sum(counts):,} cases, and the most is {MOST_CASES:,}"
                 raise self._document.error(("sweeps", counts.index(max(counts))), message)
         cases: dict[str, list[Case]] = {}
-        for preset, each in lists.items():
-            same = [cases[larger] for larger in cases if lists[larger] == each]
-            cases[preset] = same[0] if same else self._product(each)
+        for preset, sweep_axes in lists.items():
+            same = [cases[larger] for larger in cases if lists[larger] == sweep_axes]
+            cases[preset] = same[0] if same else self._product(sweep_axes)
         return cases
 
     def _product(self, lists: list[dict[str, list[Value]]]) -> list[Case]:
@@ -49,7 +49,7 @@ class Sweeps:
         return list(cases)
 
     def _lists(self, index: int, sweep: dict[str, Any], preset: str) -> dict[str, list[Value]]:
-        """Each preset thins what the next larger one left; `none` leaves the sweep out."""
+        """Each preset overrides the values of the next larger one; `none` leaves the sweep out."""
         layers: list[tuple[tuple[Key, ...], Any]] = [((), sweep)]
         thinner = [name for name in PRESETS[PRESETS.index(preset) : -1] if name in sweep]
         layers += [((name,), sweep[name]) for name in reversed(thinner)]
@@ -65,9 +65,11 @@ class Sweeps:
                     for name in as_list(given) if axis == "input" else []:
                         self._find_input(name)
         with self._document.at("sweeps", index):
-            for one, other in [("size", "input"), ("grid", "threads_per_block")]:
-                if any(lists.get(one, [])) and any(lists.get(other, [])):
-                    raise InputError(f"give {one} or {other}, not both; two sweeps can give each")
+            for first, second in [("size", "input"), ("grid", "threads_per_block")]:
+                if any(lists.get(first, [])) and any(lists.get(second, [])):
+                    raise InputError(
+                        f"give {first} or {second}, not both; two sweeps can give each"
+                    )
             if not lists:
                 raise InputError("the sweep is empty")
         if any(lists.get("cpu_load", [])) or any(lists.get("gpu_load", [])):

@@ -58,15 +58,15 @@ class Vocabulary:
         return {axis: self.value(axis, text) for axis, text in given.items()}
 
     def case(self, asked: Axes) -> Case:
-        """An implementation's own axes win over any that stand beside its name."""
-        own = self.implementations.get(str(asked.get("implementation")), {})
-        return make_case({**asked, **own}, self.variants)
+        """An implementation's axes override any that are given beside its name."""
+        overrides = self.implementations.get(str(asked.get("implementation")), {})
+        return make_case({**asked, **overrides}, self.variants)
 
     def label(self, axis: str) -> str:
         return AXES[axis].label if axis in AXES else axis.capitalize()
 
     def text(self, axis: str, value: Value, alone: bool = False) -> str:
-        """A value as it reads under its axis's label, or `alone`."""
+        """A value as it is written under its axis's label, or with no label if `alone`."""
         if axis in AXES:
             return AXES[axis].describe(value) if alone else AXES[axis].text(value)
         if axis == "metric":

@@ -1,4 +1,4 @@
-"""Reads NIST's CAVP response files and the Keccak Team's known-answer files as they come."""
+"""Reads NIST's CAVP response files and the Keccak Team's known-answer files, unmodified."""
 
 import re
 from collections.abc import Iterator
@@ -23,11 +23,11 @@ class KnownAnswer:
     expected: bytes | None = b""
     associated: bytes = b""
     tag: bytes = b""
-    #: Why no variant can be asked, if so.
+    #: If not empty, why no variant can run this test.
     unusable: str = ""
 
     def job_fields(self) -> dict[str, str | int]:
-        """What the harness takes in place of seeded data and of the reference's answer."""
+        """The job's fields that replace the harness's seeded data and the reference's answer."""
         given = {"key": self.key, "iv": self.iv, "message": self.message, "expected": self.expected}
         if self.tag:
             given |= {"associated": self.associated, "tag": self.tag}
@@ -102,7 +102,7 @@ def _answer(entry: _Entry, titles: str) -> KnownAnswer:
     if re.search(r"SHA-?\d|KECCAK", titles) and "key" not in entry.fields:
         return _digest(entry, titles)
     if mode := re.search(_MODES, titles):
-        # GCM's files have no sections, and say it in their titles.
+        # GCM's files have no sections; their titles give the direction.
         decrypts = entry.section == "decrypt" or bool(re.search("GCM ?DECRYPT", titles))
         return _cipher(entry, mode[0].lower(), decrypts)
     raise InputError(f"{entry.place}: neither the file's name nor its comments name the algorithm")
@@ -138,14 +138,18 @@ def _cipher(entry: _Entry, mode: str, decrypts: bool) -> KnownAnswer:
         return KnownAnswer(entry.place, name, unusable="messages that are not whole bytes")
     iv = b"" if mode == "ecb" else _iv(entry)
     associated, tag = (entry.hex("aad"), entry.hex("tag")) if mode == "gcm" else (b"", b"")
-    secret = entry.hex("ciphertext", "ct")
-    plain = None if tag and "fail" in entry.fields else entry.hex("plaintext", "pt")
-    uneven = plain is not None and len(plain) != len(secret)
-    if uneven or not _lengths_fit(ALGORITHMS[name], len(secret), len(iv), len(tag)):
+    ciphertext = entry.hex("ciphertext", "ct")
+    plaintext = None if tag and "fail" in entry.fields else entry.hex("plaintext", "pt")
+    uneven = plaintext is not None and len(plaintext) != len(ciphertext)
+    if uneven or not _lengths_fit(ALGORITHMS[name], len(ciphertext), len(iv), len(tag)):
         raise InputError(f"{entry.place}: the lengths do not fit AES-{mode.upper()}")
-    if decrypts or plain is None:
-        return KnownAnswer(entry.place, name, "decrypt", key, iv, secret, plain, associated, tag)
-    return KnownAnswer(entry.place, name, "encrypt", key, iv, plain, secret, associated, tag)
+    if decrypts or plaintext is None:
+        return KnownAnswer(
+            entry.place, name, "decrypt", key, iv, ciphertext, plaintext, associated, tag
+        )
+    return KnownAnswer(
+        entry.place, name, "encrypt", key, iv, plaintext, ciphertext, associated, tag
+    )
 
 
 def _iv(entry: _Entry) -> bytes:

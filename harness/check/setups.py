@@ -8,7 +8,7 @@ from cipherbench.model.variants import Variant
 
 Setup = dict[str, Value]
 
-_OWN: dict[str, list[Setup]] = {
+_FOR_AXIS: dict[str, list[Setup]] = {
     "threads": [{"threads": 3}, {"threads": 5, "threading": "pthreads"}],
     "grid": [{"grid": "2x512"}, {"grid": "3x96"}, {"grid": "25x40"}, {"grid": "1x1"}],
     "threads_per_block": [{"threads_per_block": 1024}],
@@ -37,40 +37,40 @@ _FILES: dict[str, list[Setup]] = {
     "cpu": [{"io": "file", "chunk": 4096}],
     "gpu": [{"io": "file", "chunk": 4096}, {"io": "file", "transfer": "streams", "chunk": 2064}],
 }
-_ANY: list[Setup] = [{"chunk": 4112, "passes": 2}, {"buffer": 4096}]
-_CUTS = {"chunk", "buffer", "threads"}
+_COMMON: list[Setup] = [{"chunk": 4112, "passes": 2}, {"buffer": 4096}]
+_SPLITTING_AXES = {"chunk", "buffer", "threads"}
 
 
 def layouts(variant: Variant) -> list[Setup]:
-    """The settings that choose other code, as a smaller GPU or an older processor would."""
+    """The settings that select other code paths, as a smaller GPU or an older processor would."""
     caps = {"shared_memory": (128 << 10, 96 << 10, 64 << 10, 32 << 10), "vector_bits": (256, 128)}
     capped: list[Setup] = [{axis: cap} for axis in variant.axes for cap in caps.get(axis, ())]
     return [{}, *capped]
 
 
-def cuts(setup: Setup) -> bool:
+def splits_message(setup: Setup) -> bool:
     """Whether the variant is given the message in parts."""
-    return bool(setup.keys() & _CUTS)
+    return bool(setup.keys() & _SPLITTING_AXES)
 
 
 def whole_message_setups(variant: Variant) -> list[Setup]:
-    return [setup for setup in _GPU if variant.device == "gpu" and not cuts(setup)]
+    return [setup for setup in _GPU if variant.device == "gpu" and not splits_message(setup)]
 
 
 def setups(variant: Variant, algorithm: Algorithm, unit: int = 16) -> list[Setup]:
     """For a message that can be cut at aligned multiples of `unit`."""
-    found = [setup for axis in variant.axes for setup in _OWN.get(axis, [])] + _ANY
+    selected = [setup for axis in variant.axes for setup in _FOR_AXIS.get(axis, [])] + _COMMON
     if variant.cell_bytes == 1 and not algorithm.digest_bytes:
-        found += _FILES[variant.device]
+        selected += _FILES[variant.device]
     if variant.device == "gpu":
-        found += _GPU + _FOR_MODE.get(algorithm.mode, [])
+        selected += _GPU + _FOR_MODE.get(algorithm.mode, [])
         shared = algorithm.digest_bytes or (algorithm.is_cipher and algorithm.mode != "gcm")
         if shared and variant.cell_bytes == 1:
-            found.append({"transfer": "split", "threads": 3})
-    return [_in_steps(setup, math.lcm(unit, 16)) for setup in found]
+            selected.append({"transfer": "split", "threads": 3})
+    return [_rounded_up(setup, math.lcm(unit, 16)) for setup in selected]
 
 
-def _in_steps(setup: Setup, step: int) -> Setup:
-    """With its chunk or buffer rounded up."""
+def _rounded_up(setup: Setup, step: int) -> Setup:
+    """The set-up with its chunk or buffer rounded up to a multiple of `step`."""
     sizes = {axis: int(setup[axis] or 0) for axis in ("chunk", "buffer") if axis in setup}
     return setup | {axis: math.ceil(size / step) * step for axis, size in sizes.items()}

@@ -8,9 +8,9 @@ from cipherbench.base.document import read_document
 from cipherbench.model.algorithms import ALGORITHMS, Algorithm
 from cipherbench.model.variants import Variant
 from harness.check.known_answers import KnownAnswer
-from harness.check.setups import Setup, cuts, layouts, setups, whole_message_setups
+from harness.check.setups import Setup, layouts, setups, splits_message, whole_message_setups
 
-#: What a trial may tell the harness beside its axes.
+#: The keys that a trial may pass to the harness besides its axes.
 JOB_KEYS = ("key", "forged")
 
 #: Around a block, a warp, a team of 256 threads and a block of 1024.
@@ -21,8 +21,8 @@ _BLOCKS_FOR_A_MULTIPROCESSOR = 2_273
 _SPLIT_BLOCKS = 70_000
 #: Counters that soon carry out of 8, 16, 32, 64, 96 and all 128 bits.
 _CARRY_BITS = (8, 16, 32, 64, 96, 128)
-#: Under the zero key of each length, GCM hashes these to a counter whose last 32 bits wrap, to the
-#: zero block, at block 300 of the message.
+#: Under the all-zero key of each length, GCM hashes these IVs to a counter whose last 32 bits wrap
+#: at block 300 of the message, which makes the counter the zero block.
 WRAPPING_IVS = {
     16: "9fa4a4e73e0e4ee54690023f183a23b4",
     24: "2964f328e23601052c0326d956698bf1",
@@ -33,7 +33,7 @@ WRAPPING_IVS = {
 def worked_examples() -> list[KnownAnswer]:
     answers = []
     for item in read_document(paths.CONFIG / "worked-examples.yaml").data:
-        key, iv, plain, secret, associated, tag = (
+        key, iv, plaintext, ciphertext, associated, tag = (
             bytes.fromhex(item.get(name, ""))
             for name in ("key", "iv", "plaintext", "ciphertext", "associated", "tag")
         )
@@ -43,28 +43,30 @@ def worked_examples() -> list[KnownAnswer]:
             answers.append(KnownAnswer(source, name, message=message, expected=digest))
             continue
         answers += [
-            KnownAnswer(source, name, "encrypt", key, iv, plain, secret, associated, tag),
-            KnownAnswer(source, name, "decrypt", key, iv, secret, plain, associated, tag),
+            KnownAnswer(source, name, "encrypt", key, iv, plaintext, ciphertext, associated, tag),
+            KnownAnswer(source, name, "decrypt", key, iv, ciphertext, plaintext, associated, tag),
         ]
     return answers
 
 
 def seeded_trials(variant: Variant, multiprocessors: int = 1) -> Iterator[Setup]:
     generator = random.Random(variant.name)
-    many = 5_003 if variant.device == "cpu" else multiprocessors * _BLOCKS_FOR_A_MULTIPROCESSOR
+    many_blocks = (
+        5_003 if variant.device == "cpu" else multiprocessors * _BLOCKS_FOR_A_MULTIPROCESSOR
+    )
     for name in variant.algorithms:
-        for trial in _Trials(variant, ALGORITHMS[name], generator, many).all():
+        for trial in _Trials(variant, ALGORITHMS[name], generator, many_blocks).all():
             yield {"variant": variant.name, "algorithm": name, "direction": "both", **trial}
 
 
 class _Trials:
     def __init__(
-        self, variant: Variant, algorithm: Algorithm, generator: random.Random, many: int
+        self, variant: Variant, algorithm: Algorithm, generator: random.Random, many_blocks: int
     ) -> None:
         self._variant = variant
         self._algorithm = algorithm
         self._random = generator
-        self._many = many
+        self._many_blocks = many_blocks
 
     def all(self) -> Iterator[Setup]:
         if self._algorithm.digest_bytes:
@@ -74,14 +76,16 @@ class _Trials:
             return
         mode = self._algorithm.mode
         edges = {"xts": self._sectors, "gcm": self._tags}.get(mode, self._tails_and_carries)
-        lengths = [self._message(blocks) for blocks in (*_BLOCK_COUNTS, self._many)]
-        trials = [one | layout for layout in layouts(self._variant) for one in [*lengths, *edges()]]
+        lengths = [self._message(blocks) for blocks in (*_BLOCK_COUNTS, self._many_blocks)]
+        trials = [
+            trial | layout for layout in layouts(self._variant) for trial in [*lengths, *edges()]
+        ]
         for trial in [*trials, *self._each_setup(528 if mode == "xts" else 0)]:
-            serial = mode == "cbc" and (self._variant.device == "gpu" or cuts(trial))
+            serial = mode == "cbc" and (self._variant.device == "gpu" or splits_message(trial))
             yield trial | ({"direction": "decrypt"} if serial else {})
 
     def _padding_edges(self) -> list[int]:
-        """Each side of where the padding needs another block: 55/56, 111/112, under the rate."""
+        """Lengths either side of where padding needs another block: 55/56, 111/112, the rate."""
         block = self._algorithm.block_bytes
         return [end - short for end in (block, 2 * block) for short in (17, 16, 9, 8, 2, 1, 0, -1)]
 
@@ -93,11 +97,14 @@ class _Trials:
 
     def _batches(self) -> Iterator[Setup]:
         """Odd lengths also put the messages at every alignment."""
-        for each in (1, 3, *self._padding_edges(), 4096):
-            yield {"message_size": each, "size": self._random.randrange(130 * each, 140 * each)}
-        for each in (2, 100, 1000):
-            yield {"message_size": each, "size": 300 * each, "message_lengths": "varied"}
-        yield {"message_size": 16, "size": 16 * self._many}
+        for length in (1, 3, *self._padding_edges(), 4096):
+            yield {
+                "message_size": length,
+                "size": self._random.randrange(130 * length, 140 * length),
+            }
+        for length in (2, 100, 1000):
+            yield {"message_size": length, "size": 300 * length, "message_lengths": "varied"}
+        yield {"message_size": 16, "size": 16 * self._many_blocks}
         yield from self._each_setup(self._random.choice([61, 200, 256]))
 
     def _tails_and_carries(self) -> Iterator[Setup]:
@@ -113,9 +120,9 @@ class _Trials:
         for tail in (1, 8, 15):
             yield {"size": 16 + tail}
             yield {"size": 40 * (32 + tail), "message_size": 32 + tail}
-        for each in (16, 48, 496, 512, 528):
+        for sector in (16, 48, 496, 512, 528):
             first = (2 ** self._random.choice(_CARRY_BITS) - 20).to_bytes(16, "little")
-            yield {"size": 70 * each, "message_size": each, "iv": first.hex()}
+            yield {"size": 70 * sector, "message_size": sector, "iv": first.hex()}
         yield {"size": 16 * 5_000, "message_size": 16, "grid": "1x64"}
 
     def _tags(self) -> Iterator[Setup]:
@@ -134,17 +141,17 @@ class _Trials:
         zeros = self._algorithm.key_bytes
         yield {"size": 16 * 700 + 3, "key": "00" * zeros, "iv": WRAPPING_IVS[zeros]}
 
-    def _each_setup(self, each: int) -> Iterator[Setup]:
-        """With sectors or messages of `each` bytes, unless that is 0."""
-        for setup in setups(self._variant, self._algorithm, each or 16):
+    def _each_setup(self, unit: int) -> Iterator[Setup]:
+        """Uses sectors or messages of `unit` bytes, unless that is 0."""
+        for setup in setups(self._variant, self._algorithm, unit or 16):
             whole = "buffer" in setup or self._variant.device == "cpu"
-            if self._algorithm.mode == "gcm" and whole and cuts(setup):
+            if self._algorithm.mode == "gcm" and whole and splits_message(setup):
                 continue
             split = setup.get("transfer") == "split"
-            blocks = self._random.randrange(700, 2_500) + split * _SPLIT_BLOCKS
+            blocks = self._random.randrange(700, 2_500) + (_SPLIT_BLOCKS if split else 0)
             message = self._message(blocks)
-            if each:
-                message |= {"message_size": each, "size": 16 * blocks // each * each}
+            if unit:
+                message |= {"message_size": unit, "size": 16 * blocks // unit * unit}
             yield setup | message
 
     def _message(self, blocks: int, bits: int = 0) -> Setup:
