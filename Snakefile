@@ -1,124 +1,163 @@
-# study -> cases -> harness (under load) -> journals -> summary -> exhibits -> index.html
-#                -> ncu ------------------> profiles -----------/
+# study.yaml -> cases -> harness (under load) -> journals -> summary -> exhibits -> index.html
+#                     -> ncu ------------------> profiles -----------/
 #
-# Every output here is a stamp in the run's working folder. Samples go to journals in the result set,
-# where Snakemake cannot delete them, and a job measures only what they lack.
-#
-# Plain `snakemake --cores all` takes `--config studies=... preset=... out=... machine=... device=...`.
+# Samples go to journals in the result set, where Snakemake cannot delete them. JOBS reads the set,
+# and asks for a measure or profile job only where a study lacks something. Every job runs with
+# Snakemake's own Python, in the environment that ./bench makes from environment.yml.
 
 import sys
 
+from snakemake.utils import validate
+
 sys.path.insert(0, workflow.basedir)
-from cipherbench.workflow.snakefile import Node, last_stamp, open_run, stamp_after
-
-RUN = open_run(config)
-PYTHON = [sys.executable, "-P", "-m"]
-NODE = Node(RUN)
-NODE_PYTHON = NODE.launcher + PYTHON
+from harness.snakefile import Jobs
 
 
-workdir: RUN.snakemake_folder
+configfile: f"{workflow.basedir}/config/config.yaml"
+
+
+validate(config, "config/schemas/config.yaml")
+JOBS = Jobs(config, workflow.is_main_process)
+
+
+onstart:
+    JOBS.start()
+
+
+onsuccess:
+    JOBS.finish()
 
 
 localrules:
     all,
+    build,
+    plan,
     analyse,
     report,
 
 
-wildcard_constraints:
-    study=r"\d+",
-    round=r"\d+",
-
-
-def previous_round(wildcards):
-    return stamp_after(RUN, wildcards.study, int(wildcards.round) - 1)
-
-
-def last_round(wildcards):
-    return stamp_after(RUN, wildcards.study, RUN.request.studies[int(wildcards.study)].rounds)
-
-
-def every_study(_wildcards):
-    studies = enumerate(RUN.request.studies)
-    return [last_stamp(RUN, index, study.rounds) for index, study in studies]
-
-
 rule all:
-    """Print the closing table, and fail if a case did."""
     input:
-        "stamps/report",
+        JOBS.page,
+        JOBS.outcome,
+        JOBS.if_due("report"),
+
+
+rule survey:
+    """On a cluster only, and before the rest: describe a node, and compile there."""
+    output:
+        f"{JOBS.folder}/survey.pickle",
+    log:
+        f"{JOBS.work}/logs/survey.log",
+    conda:
+        "environment.yml"
+    resources:
+        **JOBS.resources("survey"),
+    params:
+        python=JOBS.python_on_node,
     shell:
-        "exec {PYTHON:q} cipherbench.workflow.snakefile"
+        "exec {params.python:q} harness.job survey >{log:q} 2>&1"
 
 
 rule build:
-    """Compile the harness and every variant."""
+    """The harness, the load program, or one build of one variant."""
     output:
-        touch("stamps/build"),
-    threads: NODE.threads(workflow)
-    resources:
-        **NODE.resources("build"),
+        f"{JOBS.work}/builds/{{build}}",
+    log:
+        f"{JOBS.work}/logs/build/{{build}}.log",
+    conda:
+        "environment.yml"
+    params:
+        python=JOBS.python,
     shell:
-        "exec {NODE_PYTHON:q} harness.job build"
+        "exec {params.python:q} harness.job build {wildcards.build} >{log:q} 2>&1"
 
 
 rule plan:
-    """Describe the machine, store each study's cases, and mark the jobs that lack nothing."""
+    """Store the machine's facts, the sources and each study, and say which cases are stale."""
     input:
-        "stamps/build",
+        JOBS.builds,
     output:
-        touch("stamps/plan"),
-    resources:
-        **NODE.resources("plan"),
+        touch(f"{JOBS.folder}/planned"),
+    log:
+        f"{JOBS.work}/logs/plan.log",
+    conda:
+        "environment.yml"
+    params:
+        python=JOBS.python,
     shell:
-        "exec {NODE_PYTHON:q} harness.job plan"
+        "exec {params.python:q} harness.job plan >{log:q} 2>&1"
 
 
 rule measure:
-    """One round of one study, with the machine to itself."""
+    """The rounds that one study lacks, with the machine to itself."""
     input:
-        previous_round,
+        rules.plan.output,
     output:
-        touch("stamps/study-{study}-round-{round}"),
-    threads: NODE.threads(workflow)
+        touch(f"{JOBS.folder}/measured/{{study}}"),
+    log:
+        f"{JOBS.work}/logs/measure/{{study}}.log",
+    conda:
+        "environment.yml"
+    threads: JOBS.threads(workflow.resource_settings.cores)
     resources:
-        **NODE.resources("study-{study}-round-{round}"),
+        **JOBS.resources("measure {study}"),
+    params:
+        python=JOBS.python_on_node,
     shell:
-        "test -e idle/study-{wildcards.study}-round-{wildcards.round} || "
-        "exec {NODE_PYTHON:q} harness.job measure {wildcards.study} {wildcards.round}"
+        "exec {params.python:q} harness.job measure {wildcards.study} >{log:q} 2>&1"
 
 
 rule profile:
     """The counters of one study's marked cases, from Nsight Compute."""
     input:
-        last_round,
+        JOBS.before_profile,
     output:
-        touch("stamps/study-{study}-profile"),
-    threads: NODE.threads(workflow)
+        touch(f"{JOBS.folder}/profiled/{{study}}"),
+    log:
+        f"{JOBS.work}/logs/profile/{{study}}.log",
+    conda:
+        "environment.yml"
+    threads: JOBS.threads(workflow.resource_settings.cores)
     resources:
-        **NODE.resources("study-{study}-profile"),
+        **JOBS.resources("profile {study}"),
+    params:
+        python=JOBS.python_on_node,
     shell:
-        "test -e idle/study-{wildcards.study}-profile || "
-        "exec {NODE_PYTHON:q} harness.job profile {wildcards.study}"
+        "exec {params.python:q} harness.job profile {wildcards.study} >{log:q} 2>&1"
 
 
 rule analyse:
     """From journals to summary.csv."""
     input:
-        every_study,
+        JOBS.before_analysis,
     output:
-        touch("stamps/analyse"),
+        JOBS.summary,
+        touch(JOBS.if_due("analyse")),
+    log:
+        f"{JOBS.work}/logs/analyse.log",
+    conda:
+        "environment.yml"
+    params:
+        python=JOBS.python,
     shell:
-        "exec {PYTHON:q} cipherbench.workflow.if_changed analysis.job"
+        "exec {params.python:q} analysis.job >{log:q} 2>&1"
 
 
 rule report:
     """Exhibits, verdicts and the page."""
     input:
-        "stamps/analyse",
+        JOBS.before_report,
     output:
-        touch("stamps/report"),
-    threads: NODE.threads(workflow)
+        JOBS.page,
+        JOBS.outcome,
+        touch(JOBS.if_due("report")),
+    log:
+        f"{JOBS.work}/logs/report.log",
+    conda:
+        "environment.yml"
+    threads: JOBS.threads(workflow.resource_settings.cores)
+    params:
+        python=JOBS.python,
     shell:
-        "exec {PYTHON:q} cipherbench.workflow.if_changed reports.job"
+        "exec {params.python:q} reports.job >{log:q} 2>&1"

@@ -18,8 +18,6 @@ dependencies:
   - libgcc=16.2.0
   - libgomp=16.2.0
   - libstdcxx=16.2.0
-  - cmake=4.2.3
-  - ninja=1.13.2
   - openssl=3.6.5
   - nlohmann_json=3.12.0
   - pip:

@@ -8,6 +8,7 @@ from analysis.grids import break_even
 from analysis.readings import SPEEDUP, Reading
 from analysis.speeds import CPU, HOST_TO_HOST, Speed, by_size, fastest
 from cipherbench.model.algorithms import ALGORITHMS, Algorithm
+from cipherbench.model.axes import WORK, axes_in
 
 #: Smaller data may fit in a cache, so it counts only if nothing larger was measured.
 BULK_BYTES = 256 * 2**20
@@ -112,6 +113,6 @@ def _fastest_first(speeds: Sequence[Speed]) -> list[dict[int, Speed]]:
 
 
 def _comparable(first: Speed, second: Speed) -> bool:
-    work = ("direction", "message_size", "message_lengths")
+    work = axes_in(WORK)
     same_work = all(first.case.axes.get(axis) == second.case.axes.get(axis) for axis in work)
     return first.study == second.study and same_work

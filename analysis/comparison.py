@@ -3,13 +3,14 @@
 import functools
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from analysis.estimates import Estimate, geometric_mean, speedup_verdict
 from analysis.measured import Measured
 from analysis.readings import SPEEDUP, Reading
 from analysis.speeds import KINDS, Speed, speeds_of
+from cipherbench.model.cases import Identity
 from cipherbench.store.result_set import Facts, ResultSet
 
 VERDICTS = FASTER, SLOWER, SAME, UNDECIDED = ("faster", "slower", "same", "undecided")
@@ -40,10 +41,10 @@ class Machine:
         return speeds_of(self.studies)
 
     @functools.cached_property
-    def _by_case(self) -> dict[str, list[Speed]]:
+    def _by_case(self) -> Mapping[Identity, list[Speed]]:
         by_case = defaultdict(list)
         for speed in self.speeds:
-            by_case[speed.case.id].append(speed)
+            by_case[speed.case.identity].append(speed)
         return by_case
 
     def counterpart(self, other: Speed) -> Speed | None:
@@ -53,7 +54,7 @@ class Machine:
         def rank(speed: Speed) -> tuple[bool, bool]:
             return speed.status in ("ok", "failed"), speed.study == other.study
 
-        return max(self._by_case.get(other.case.id, []), key=rank, default=None)
+        return max(self._by_case.get(other.case.identity, []), key=rank, default=None)
 
 
 @dataclass(frozen=True)
@@ -156,7 +157,7 @@ class Comparison:
     @functools.cached_property
     def gaps(self) -> list[Gap]:
         measured = {
-            speed.case.id: speed
+            speed.case.identity: speed
             for machine in reversed(self.machines)
             for speed in machine.speeds
             if speed.status == "ok"
@@ -207,8 +208,10 @@ class Comparison:
 
     def new_failures(self) -> list[Gap]:
         """Cases that the base has measured, and that fail in another set."""
-        passed = {match.base.case.id for match in self.matches}
-        return [gap for gap in self.gaps if gap.status == "failed" and gap.has.case.id in passed]
+        passed = {match.base.case.identity for match in self.matches}
+        return [
+            gap for gap in self.gaps if gap.status == "failed" and gap.has.case.identity in passed
+        ]
 
     def _means(self, matches: Sequence[Match], by_variant: bool) -> list[Mean]:
         groups: dict[tuple[str, str], list[Match]] = defaultdict(list)

@@ -14,7 +14,8 @@ from analysis.estimates import Estimate, Values, mean_bound
 from analysis.evaluate import linear_forecast
 from cipherbench.model.cases import Case
 from cipherbench.model.metrics import CEILING_SHARE, ENERGY, PHASES, SAMPLES_FOR_P99, Metric
-from cipherbench.store.journal import History, Journals, Record
+from cipherbench.store.history import History, Journals
+from cipherbench.store.journal import Record
 from cipherbench.study.plan import Plan
 from cipherbench.study.quantities import Side
 

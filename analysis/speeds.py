@@ -9,13 +9,12 @@ from dataclasses import dataclass, replace
 from analysis.estimates import Estimate
 from analysis.measured import Measured, Sampling
 from analysis.readings import Reading, Unit
+from cipherbench.model.axes import CONDITION, axes_in
 from cipherbench.model.cases import Case
 from cipherbench.study.quantities import Side, speed_of
 
 KERNEL_ONLY, HOST_TO_HOST, CPU = KINDS = ("kernel-only", "host-to-host", "CPU")
 THROUGHPUT = Unit("GB/s", "Throughput", 1e9)
-#: Axes that reuse a cached buffer or add work. A case that sets one is not a plain throughput.
-_CONDITIONS = ("io", "buffer", "process")
 
 
 def kind_of(case: Case) -> str:
@@ -51,7 +50,7 @@ class Speed:
         """A cipher or a hash from memory to memory, in a warm process on an idle machine."""
         case = self.case
         synthetic = case.algorithm.probe or case.algorithm.is_ceiling
-        return not (synthetic or case.paced or case.chosen().keys() & _CONDITIONS)
+        return not (synthetic or case.chosen().keys() & axes_in(CONDITION))
 
     @property
     def setup(self) -> str:

@@ -93,6 +93,11 @@ struct Declined : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
+/// Something is short for now, such as memory. The case is skipped, and the next run tries again.
+struct Unavailable : Declined {
+    using Declined::Declined;
+};
+
 using Refusal = std::optional<std::string>;
 
 inline Refusal unless_mode(const Request& request, std::initializer_list<Mode> modes) {

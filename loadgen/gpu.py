@@ -25,8 +25,8 @@ _MOST_CORRECTIONS = 3
 class Gpu:
     device: int
     uuid: str
-    #: The load program.
-    program: Path
+    #: The load program, if any case needs it.
+    program: Path | None
 
 
 class GpuLoad:

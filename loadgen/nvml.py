@@ -1,5 +1,6 @@
 """NVML, where there is one. Every reading is optional."""
 
+import ctypes
 import functools
 from collections.abc import Callable
 from typing import Any
@@ -66,3 +67,11 @@ def drives_display(uuid: str) -> bool | None:
     and a server's GPU reports a monitor that it does not have."""
     state = _read_gpu(uuid, pynvml.nvmlDeviceGetDisplayActive)
     return None if state is None else bool(state)
+
+
+def has_driver() -> bool:
+    """Some systems, such as Jetson's, have a driver and no NVML."""
+    try:
+        return start_error() is None or bool(ctypes.CDLL("libcuda.so.1"))
+    except OSError:
+        return False

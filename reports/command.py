@@ -9,9 +9,9 @@ from pathlib import Path
 
 from analysis.comparison import Comparison, Machine
 from cipherbench.base.errors import EXIT_FAILED, InputError
+from cipherbench.base.exits import plain_errors
 from cipherbench.base.host import machine_lock
 from cipherbench.store.locating import open_sets
-from cipherbench.workflow.job_frame import plain_errors
 from cipherbench.workflow.outcome import shown_path
 from reports.comparison_text import print_comparison, regressions
 from reports.render import render, render_comparison

@@ -3,7 +3,9 @@
 from collections import Counter
 
 from cipherbench.base.files import write_json
-from cipherbench.workflow.job_frame import job, turn
+from cipherbench.base.host import file_lock
+from cipherbench.workflow.job_frame import job, wait_for_host
+from cipherbench.workflow.outcome import report_state
 from cipherbench.workflow.run import Run
 from reports import wording
 from reports.chapters.parts import Part
@@ -15,7 +17,7 @@ _MOST_REASONS = 4
 
 def outcome(run: Run, part: Part) -> dict[str, object]:
     """Of the studies that this run asked for; the set may hold others."""
-    asked = {study.name: study for study in run.request.studies}
+    asked = {target.plan.name: target for target in run.targets}
     studies = [study for study in part.studies if study.name in asked]
     skips: Counter[str] = Counter()
     for study in studies:
@@ -24,13 +26,17 @@ def outcome(run: Run, part: Part) -> dict[str, object]:
     files: list[str] = []
     empty: list[str] = []
     for study in studies:
-        shown = {one.id: one for one in (study.chapter.exhibits if study.chapter else [])}
+        shown = {
+            exhibit.id: exhibit for exhibit in (study.chapter.exhibits if study.chapter else [])
+        }
         for name in asked[study.name].exhibits:
             if name in shown:
                 files += shown[name].files.values()
             else:
                 empty.append(f"{study.name}:{name}")
     return {
+        "run": run.id,
+        "state": report_state(run),
         "headlines": [
             [label, wording.with_unit(reading)]
             for study in studies
@@ -49,7 +55,11 @@ def outcome(run: Run, part: Part) -> dict[str, object]:
 
 
 if __name__ == "__main__":
-    with job() as current, turn(current, "rendering the report"):
-        settings = load_settings(current.report_folder.parent)
+    with (
+        job() as current,
+        file_lock(current.report_lock_file),
+        wait_for_host(current, "rendering the report"),
+    ):
+        settings = load_settings(current.out)
         parts = render([current.results], current.report_folder, settings, measured_here=True)
         write_json(current.outcome_file, outcome(current, parts[0]))

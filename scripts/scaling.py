@@ -15,13 +15,14 @@ from pathlib import Path
 
 from analysis.findings import study_findings
 from analysis.summary import to_csv
-from cipherbench.base.files import read_json, write_text
+from cipherbench.base.files import write_text
 from cipherbench.base.units import approximate_size
-from cipherbench.study.plan import Plan
-from cipherbench.workflow.run import Run, choose_targets
+from cipherbench.store.result_set import ResultSet
+from cipherbench.study.targets import choose_targets
 
 _VARIANTS = ["gpu-ttable-shared", "gpu-ttable-banked"]
 _NAME = "scaling"
+_FINGERPRINT = {"variant": "made-up"}
 
 Sweep = dict[str, object]
 
@@ -50,35 +51,35 @@ def write_study(path: Path, growth: str, cases: int) -> None:
     write_text(path, json.dumps({"name": _NAME, "baseline": _VARIANTS[0], "sweeps": sweeps}))
 
 
-def _plan(run: Run, study: Path) -> None:
-    run.begin(choose_targets([str(study)], "quick"), device=0)
+def _plan(results: ResultSet, study: Path) -> None:
+    (target,) = choose_targets([str(study)], "quick")
+    target.plan.fingerprints = dict.fromkeys(target.plan.catalogue.cases, _FINGERPRINT)
+    results.store_plan(target.plan)
 
 
-def _invent(run: Run, _study: Path) -> None:
-    plan = Plan.from_json(read_json(run.plan_file(0)))
-    plan.fingerprints = {case.id: "made-up" for case in plan.cases}
-    run.results.store_plan(plan)
+def _invent(results: ResultSet, _study: Path) -> None:
+    plan = results.plan(_NAME)
     generator = random.Random(1)
     for number in range(1, plan.protocol.rounds + 1):
         common = {"run": "r", "round": number, "time": number, "level": "idle", "resolved": {}}
-        common |= {"status": "ok", "fingerprint": "made-up"}
+        common |= {"status": "ok", "fingerprint": _FINGERPRINT}
         records = (
             common | {"case": case.id, "ns": {"kernel": generator.sample(range(900, 1100), 4)}}
             for case in plan.cases
         )
         lines = "".join(json.dumps(record) + "\n" for record in records)
-        write_text(run.results.journal_file(_NAME, "r", number), lines)
+        write_text(results.journal_file(_NAME, "r", number), lines)
 
 
-def _analyse(run: Run, _study: Path) -> None:
+def _analyse(results: ResultSet, _study: Path) -> None:
     """The summary and every exhibit's numbers; nothing is drawn."""
-    to_csv(study_findings(run.results, run.results.plan(_NAME)).summary)
+    to_csv(study_findings(results, results.plan(_NAME)).summary)
 
 
-def _cost(step: Callable[[Run, Path], None], run: Run, study: Path) -> str:
+def _cost(step: Callable[[ResultSet, Path], None], results: ResultSet, study: Path) -> str:
     if (child := os.fork()) == 0:
         try:
-            step(run, study)
+            step(results, study)
         except BaseException:
             traceback.print_exc()
             os._exit(1)
@@ -94,9 +95,11 @@ def main(counts: list[int]) -> None:
     for growth in GROWTHS:
         for cases in counts:
             with tempfile.TemporaryDirectory() as folder:
-                run, study = Run.at(Path(folder), "made-up"), Path(folder, "study.yaml")
+                results, study = ResultSet(Path(folder)), Path(folder, "study.yaml")
                 write_study(study, growth, cases)
-                plan, _, analyse = (_cost(step, run, study) for step in (_plan, _invent, _analyse))
+                plan, _, analyse = (
+                    _cost(step, results, study) for step in (_plan, _invent, _analyse)
+                )
                 print(f"| {growth} | {cases:,} | {plan} | {analyse} |", flush=True)
 
 

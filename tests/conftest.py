@@ -1,19 +1,19 @@
-"""The tests build one harness with the variants in tests/kernels added, and with no CUDA unless
-there is a GPU. So a machine with no GPU also tests the build that has no nvcc."""
+"""The tests add the variants in tests/kernels, and build with no CUDA unless there is a GPU. So a
+machine with no GPU also tests the build that has no nvcc."""
 
 import os
-import subprocess
-import sys
 import textwrap
 
 import pytest
+from simulator import simulated_toolchain
 from stand_ins import Gpus, build_nvml
 from support import HAS_GPU, ROOT, needs_gpu
 
-from cipherbench.base.host import file_lock, usable_cpus
-from cipherbench.model.variants import find_variants
+from cipherbench.model.sources import read_measuring_code
+from cipherbench.model.variant_files import find_variants
 from cipherbench.study.definition import StudyFile
-from harness.build.toolchain import Toolchain, build
+from harness.build.binaries import Binaries, make_all
+from harness.build.toolchain import Toolchain
 from harness.measure.worker import Worker
 
 os.environ["CIPHERBENCH_KERNELS"] = str(ROOT / "tests/kernels")
@@ -26,9 +26,16 @@ def variants():
     return find_variants()
 
 
+def built(toolchain, variants, load=False):
+    binaries = Binaries.of(toolchain, read_measuring_code(), variants.values(), gpu_load=load)
+    make_all(binaries.builds)
+    return binaries
+
+
 @pytest.fixture(scope="session")
-def harness():
-    return build(Toolchain.find())
+def harness(variants):
+    """With a module for each variant."""
+    return built(Toolchain.find(), variants, load=True)
 
 
 @pytest.fixture
@@ -38,18 +45,9 @@ def worker(harness, tmp_path):
 
 
 @pytest.fixture(scope="session")
-def simulated_harness():
+def simulated_harness(variants):
     """Every GPU variant and transfer, on the stand-in for CUDA in tests/simulator."""
-    toolchain = Toolchain.find()
-    folder = toolchain.folder / "simulator"
-    settings = [f"-DCMAKE_CXX_COMPILER={toolchain.cxx}", f"-DCMAKE_PREFIX_PATH={sys.prefix}"]
-    with file_lock(folder / "lock"):
-        for arguments in (
-            ["-S", ROOT / "tests/simulator", "-B", folder, *settings],
-            ["--build", folder, "--parallel", str(usable_cpus())],
-        ):
-            subprocess.run(["cmake", *arguments], check=True)
-    return folder / "simulated-harness"
+    return built(simulated_toolchain(), variants)
 
 
 @pytest.fixture(params=["simulated", pytest.param("real", marks=needs_gpu)])

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from cipherbench.base.files import write_json
 from cipherbench.model.counters import Counter, Launch, stall_counter
 from cipherbench.store import journal
 from cipherbench.study.plan import Plan
-from cipherbench.workflow.run import Run, Target
+from cipherbench.study.targets import Target
+from cipherbench.workflow.run import Run
 from harness.ncu.program import Ncu
 
 NCU = shutil.which("ncu")
@@ -76,16 +76,16 @@ def raw_table(*launches):
     return text.getvalue()
 
 
-def timed_run(study, marks, out, harness="", fingerprint="first", refused=(), only=None):
+def timed_run(study, marks, out, fingerprint="first", refused=(), only=None):
     """A run as its measure jobs would leave it on a GPU, with invented samples of 1 ms."""
     study.data["profile"] = marks
     plan = Plan.of(study, "quick")
+    fingerprint = {"variant": fingerprint}
     plan.fingerprints = {case.id: fingerprint for case in plan.cases}
-    run = Run.at(out, "local")
-    run.begin([Target(plan, study.inputs, [], plan.cases[:only])], device=0)
+    run = Run(out, "local", [Target(plan, study.inputs, [], plan.cases[:only], [])], code={})
     run.results.store_plan(plan)
     gpu = {"name": "Invented", "compute_capability": "9.0"}
-    write_json(run.facts_file, {"facts": {"hardware": {"gpu": gpu}}, "harness": str(harness)})
+    run.share("facts", {"hardware": {"gpu": gpu}})
     for case in plan.cases:
         record = {"run": "test", "round": 1, "time": 1, "level": "idle", "case": case.id}
         record |= {"fingerprint": fingerprint, "status": "ok", "resolved": {}, "estimate_s": 0.001}

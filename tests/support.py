@@ -5,6 +5,7 @@ import functools
 import os
 import subprocess
 import sys
+import tarfile
 import time
 from pathlib import Path
 
@@ -13,9 +14,9 @@ import pytest
 
 from analysis.measured import Measured
 from cipherbench.model.cases import make_case
-from cipherbench.model.variants import find_variants
+from cipherbench.model.variant_files import find_variants
 from cipherbench.store import journal
-from cipherbench.store.journal import History, Journals
+from cipherbench.store.history import History, Journals
 from cipherbench.study.plan import Plan
 from harness.measure.worker import case_fields
 from loadgen import nvml
@@ -49,6 +50,11 @@ def cipherbench(*arguments, cwd=None, status=0, **changes):
 def read_csv(path):
     with open(path, newline="", encoding="utf-8") as file:
         return list(csv.DictReader(file))
+
+
+def archived(path):
+    with tarfile.open(path) as archive:
+        return {entry.name: archive.extractfile(entry).read().decode() for entry in archive}
 
 
 def records(folder):

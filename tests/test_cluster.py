@@ -12,7 +12,7 @@ from support import COMMAND, cipherbench, environment, read_csv, wait_until
 from cipherbench.base.host import usable_cpus
 from cipherbench.cluster import slurm
 from cipherbench.cluster.site_file import Machine
-from cipherbench.workflow.run import choose_targets
+from cipherbench.study.targets import choose_targets
 
 pytestmark = pytest.mark.skipif(
     "CIPHERBENCH_TEST_SLURM" not in os.environ, reason="not under .ci/with-slurm"
@@ -64,12 +64,12 @@ def test_a_study_is_measured_on_a_whole_node_and_a_rerun_queues_no_round(command
     assert facts(out / "node")["conditions"]["shared_node"] is False
     assert facts(out / "node")["hardware"]["cpus"] == usable_cpus()
     asked = {job["rule"].split("_")[1]: job for job in jobs_since(before)}
-    assert asked.keys() == {"build", "plan", "measure"}
-    assert (asked["build"]["minutes"], asked["measure"]["memory"]) == ("30:00", "2049M")
+    assert asked.keys() == {"survey", "measure"}
+    assert (asked["survey"]["minutes"], asked["measure"]["memory"]) == ("30:00", "2049M")
 
     before = jobs()
     cipherbench(*arguments)
-    assert {job["rule"] for job in jobs_since(before)} == {"rule_build", "rule_plan"}
+    assert {job["rule"] for job in jobs_since(before)} == {"rule_survey"}
 
 
 def test_each_type_of_gpu_gets_a_build_and_a_set_and_one_report_follows(
@@ -104,7 +104,7 @@ def test_each_type_of_gpu_gets_a_build_and_a_set_and_one_report_follows(
     assert "not held exclusively" in page
     assert (out / "report/comparison-cases.html").is_file()
     assert facts(out / "first")["hardware"]["cpus"] == 1
-    assert {bool(call["job"]) for call in gpus.calls("cmake") + gpus.calls("harness")} == {True}
+    assert {bool(call["job"]) for call in gpus.calls("linker") + gpus.calls("harness")} == {True}
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,7 @@ def on_gpu(variants):
 
 @pytest.fixture
 def gpu(worker, harness):
-    return Gpu(0, worker.describe()["gpu"]["uuid"], harness.with_name("cipherbench-gpu-load"))
+    return Gpu(0, worker.describe()["gpu"]["uuid"], harness.gpu_load.path)
 
 
 def test_the_tutorial_on_the_gpu(tmp_path):
@@ -72,8 +72,17 @@ def test_the_sanitizer_finds_nothing(tool, harness, on_gpu, tmp_path):
     jobs.append(job(variant=BANKED, size=4096) | limits | gated)
     log = tmp_path / "log"
     done = subprocess.run(
-        ["compute-sanitizer", "--tool", tool, "--error-exitcode", "9", "--log-file", log, harness],
-        input="\n".join(map(json.dumps, jobs)),
+        [
+            "compute-sanitizer",
+            "--tool",
+            tool,
+            "--error-exitcode",
+            "9",
+            "--log-file",
+            log,
+            *harness.command(0),
+        ],
+        input="\n".join(json.dumps(fields | harness.modules_for(fields)) for fields in jobs),
         capture_output=True,
         text=True,
     )

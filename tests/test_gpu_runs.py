@@ -45,7 +45,7 @@ def test_profiles_follow_the_rounds_and_a_rerun_tries_only_what_could_change(
         write_study(STUDY.format(name=name, load=0) + mark, f"{name}.yaml")
         for name, mark in marks.items()
     ]
-    run = Run.at(tmp_path, "local")
+    run = Run(tmp_path, "local", [])
 
     def kept_after_a_run():
         cipherbench("run", *studies, "--out", tmp_path, "--device", 1, "--", "--until", "analyse")
@@ -54,13 +54,13 @@ def test_profiles_follow_the_rounds_and_a_rerun_tries_only_what_could_change(
 
     refusal = {"says": "==ERROR== ERR_NVGPUCTRPERM", "status": 1}
     attempts = gpus.ncu_does(**refusal)
-    assert (kept_after_a_run(), attempts()) == (["missing.json"] * 2, 2)
+    assert (kept_after_a_run(), attempts()) == (["missing.json"] * 2, 1)
     attempts = gpus.ncu_does(**refusal)
     assert (kept_after_a_run(), attempts()) == (["missing.json"] * 2, 1)
 
     attempts = gpus.ncu_does(table=raw_table(("encrypt()", IDLE)))
     assert (kept_after_a_run(), attempts()) == (["json"] * 2, 2)
     assert {call["gpu"] for call in gpus.calls("harness")} == {1}
-    assert not run.idle_file("study-0-profile").exists()
+    assert len(list(run.work.glob("run-*/profiled/*"))) == 2
     assert (kept_after_a_run(), attempts()) == (["json"] * 2, 2)
-    assert all(run.idle_file(f"study-{index}-profile").exists() for index in range(3))
+    assert not list(run.work.glob("run-*/profiled"))

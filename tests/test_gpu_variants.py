@@ -6,7 +6,7 @@ import re
 import pytest
 from support import measure, verify
 
-from cipherbench.model.variants import find_variants
+from cipherbench.model.variant_files import find_variants
 from harness.check.command import Checker
 from harness.check.trials import worked_examples
 from harness.measure.worker import Worker

@@ -1,20 +1,13 @@
 """The CPU variants against OpenSSL and the standards."""
 
 import hashlib
-import os
 import random
 import re
-import shutil
-import subprocess
-import sys
-from dataclasses import replace
 
 import pytest
-from support import ROOT, job, verify
+from support import job, verify
 
 from cipherbench.model.algorithms import ALGORITHMS
-from cipherbench.model.variants import find_variants
-from harness.build.toolchain import Toolchain, build
 from harness.check.command import Checker
 from harness.check.trials import worked_examples
 from harness.measure.worker import Worker
@@ -86,32 +79,12 @@ def test_sizes_past_4_gib_work(worker):
     assert answer["status"] == "ok", answer
 
 
-def test_each_opening_comment_matches_what_its_code_registers(monkeypatch):
-    """In the product's own build, which has the GPU variants wherever there is an nvcc."""
-    monkeypatch.delenv("CIPHERBENCH_KERNELS")
-    if "CIPHERBENCH_CUDA" in os.environ:
-        monkeypatch.delenv("CIPHERBENCH_CUDA")
-    toolchain = Toolchain.find()
-    with Worker(build(toolchain), 0) as worker:
-        registered = worker.describe()["variants"]
-    declared = [v for v in find_variants().values() if toolchain.nvcc or v.device == "cpu"]
-    assert {name: (one["device"], set(one["algorithms"])) for name, one in registered.items()} == {
-        variant.name: (variant.device, set(variant.algorithms)) for variant in declared
-    }
+def test_each_opening_comment_matches_what_its_code_registers(simulated_harness, variants):
+    def accepts(variant, algorithm):
+        fields = job(variant=variant, algorithm=algorithm, direction="decrypt", size=32)
+        return "does not compute" not in worker.ask("verify", fields, 60).get("reason", "")
 
-
-def test_another_toolchain_gets_another_build_folder():
-    toolchain = Toolchain.find()
-    assert replace(toolchain, cxx_flags="-march=native").folder != toolchain.folder
-
-
-@pytest.mark.skipif(not shutil.which("nvcc"), reason="no nvcc")
-def test_the_build_links_the_compilers_runtime_and_not_the_environments(tmp_path):
-    other = tmp_path / "other/lib/libcudart_static.a"
-    other.parent.mkdir(parents=True)
-    other.touch()
-    prefixes = f"-DCMAKE_PREFIX_PATH={tmp_path}/other;{sys.prefix}"
-    subprocess.run(["cmake", "-S", ROOT, "-B", tmp_path / "build", prefixes], check=True)
-    cache = (tmp_path / "build/CMakeCache.txt").read_text()
-    (found,) = re.findall(r"CUDA_cudart_static_LIBRARY:FILEPATH=(.*)", cache)
-    assert os.path.getsize(found) > 0
+    with Worker(simulated_harness, 0) as worker:
+        for name in (name for name, variant in variants.items() if variant.shipped):
+            accepted = {algorithm for algorithm in ALGORITHMS if accepts(name, algorithm)}
+            assert accepted == set(variants[name].algorithms), name

@@ -104,7 +104,7 @@ def test_gpu_load_is_calibrated_by_nvml_or_else_by_events(seen_by_nvml, tmp_path
         ("cipherbench run", signal.SIGINT, "compute"),
         ("cipherbench run", signal.SIGTERM, "memory"),
         ("cipherbench run", signal.SIGKILL, "cache"),
-        ("-m cipherbench.workflow.local_snakemake", signal.SIGKILL, "compute"),
+        ("-m snakemake", signal.SIGKILL, "compute"),
         ("harness.job measure", signal.SIGKILL, "compute"),
         ("harness.job measure", signal.SIGKILL, "memory"),
     ],
@@ -130,15 +130,17 @@ def test_no_load_outlives_its_run(victim, how, kind, write_study, harness, tmp_p
 
         def family_under_load():
             try:
-                family = {one: " ".join(one.cmdline()) for one in [top, *top.children(True)]}
-                names = [one.name() for one in family]
+                family = {
+                    process: " ".join(process.cmdline()) for process in [top, *top.children(True)]
+                }
+                names = [process.name()[:15] for process in family]
             except psutil.NoSuchProcess:
                 return None
             # The plan job starts both too, to ask their versions.
             measuring = any("harness.job measure" in command for command in family.values())
-            return measuring and {"stress-ng", "cipherbench-harness"} <= set(names) and family
+            return measuring and {"stress-ng", "cipherbench-har"} <= set(names) and family
 
         family = wait_until(family_under_load)
-        next(one for one, command in family.items() if victim in command).send_signal(how)
+        next(process for process, command in family.items() if victim in command).send_signal(how)
         wait_until(lambda: not alive(family), 20)
     assert run.returncode != 0

@@ -10,11 +10,8 @@ import psutil
 import pytest
 from support import COMMAND, ROOT, alive, cipherbench, environment, read_csv, records, wait_until
 
-from cipherbench.base import paths
 from cipherbench.base.files import write_text
 from cipherbench.store import journal
-from cipherbench.workflow import if_changed
-from cipherbench.workflow.run import Run, choose_targets
 
 pytestmark = pytest.mark.usefixtures("harness")
 
@@ -66,8 +63,8 @@ def test_ctrl_c_leaves_no_process_and_a_hang_fails_only_its_own_case(write_study
 
 def test_a_full_disk_stops_the_run_plainly_and_loses_one_case(write_study, tmp_path):
     sizes = [1024 * count for count in range(1, 13)]
-    arguments = ["run", write_study(study(sizes=sizes, samples=2000)), "--out", tmp_path]
-    limit = 100_000
+    arguments = ["run", write_study(study(sizes=sizes, samples=20_000)), "--out", tmp_path]
+    limit = 1_000_000
     full = subprocess.run(
         [*COMMAND, *arguments],
         env=environment(),
@@ -83,7 +80,7 @@ def test_a_full_disk_stops_the_run_plainly_and_loses_one_case(write_study, tmp_p
     assert 0 < len(before) < len(sizes)
 
     cipherbench(*arguments, *NO_REPORT)
-    assert [row["samples"] for row in read_csv(tmp_path / "local/summary.csv")] == ["2000"] * 12
+    assert [row["samples"] for row in read_csv(tmp_path / "local/summary.csv")] == ["20000"] * 12
     assert all(record in records(tmp_path / "local") for record in before)
 
 
@@ -122,24 +119,12 @@ def test_a_rerun_starts_no_round_and_touches_no_file(write_study, tmp_path):
     first = cipherbench(*arguments)
     before = snapshot(tmp_path / "out")
     second = cipherbench(*arguments)
-    assert second.stderr.split() == ["building", "planning"]
+    assert second.stderr == ""
     assert (second.stdout, snapshot(tmp_path / "out")) == (first.stdout, before)
 
     (tmp_path / "out/report/index.html").unlink()
     assert "round" not in cipherbench(*arguments).stderr
     assert (tmp_path / "out/report/index.html").is_file()
-
-
-@pytest.mark.parametrize("edited", ["tree/reports/templates/page.html", "out/report.yaml"])
-def test_a_new_template_or_setting_renders_again(edited, write_study, tmp_path, monkeypatch):
-    run, rendered = Run.at(tmp_path / "out", "local"), []
-    run.begin(choose_targets([str(write_study(study()))], "quick"), device=0)
-    monkeypatch.setattr(paths, "TREE", tmp_path / "tree")
-    monkeypatch.setattr(if_changed.runpy, "run_module", lambda name, **_: rendered.append(name))
-    for text, count in [("old", 1), ("old", 1), ("new", 2)]:
-        write_text(tmp_path / edited, text)
-        if_changed.run_if_changed(run, "reports.job", run.report_folder)
-        assert len(rendered) == count
 
 
 def test_an_edited_kernel_is_measured_again_and_no_other(gpus, write_study, tmp_path, monkeypatch):
@@ -152,7 +137,10 @@ def test_an_edited_kernel_is_measured_again_and_no_other(gpus, write_study, tmp_
     before = records(tmp_path / "local")
     with open(kernel, "a") as file:
         file.write("const int edited = 1;\n")
-    assert "1 earlier cases leave the summary" in cipherbench(*arguments).stderr
+    assert (
+        "1 case is stale, after a change to the variant's source or flags."
+        in cipherbench(*arguments).stderr
+    )
     rows = {row["case"]: row for row in read_csv(tmp_path / "local/summary.csv")}
     (added,) = (record for record in records(tmp_path / "local") if record not in before)
     assert rows[added["case"]]["variant"] == "planted-fault"

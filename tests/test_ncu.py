@@ -139,7 +139,7 @@ def test_a_number_of_another_locale_is_refused(text):
 def test_warnings_are_passed_over_and_only_our_counters_are_kept():
     table = raw_table(("a()", IDLE | {"other.sum": 1}), ("b()", IDLE | {"other.sum": 2}))
     launches = read_launches(f"==WARNING== Could not deploy stock section files\n{table}")
-    assert [(one.kernel, one.counters) for one in launches] == [("a", IDLE), ("b", IDLE)]
+    assert [(launch.kernel, launch.counters) for launch in launches] == [("a", IDLE), ("b", IDLE)]
 
 
 def test_a_table_that_is_cut_or_scaled_is_refused():

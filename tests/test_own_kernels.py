@@ -1,6 +1,7 @@
 """A study's `kernels`, as far as they go without a compiler."""
 
 import json
+import re
 
 import pytest
 from support import invented
@@ -8,10 +9,10 @@ from support import invented
 from analysis.grids import fill_grid
 from analysis.paper import Paper
 from cipherbench.base.errors import InputError
-from cipherbench.model.variants import find_variants
+from cipherbench.model.variant_files import find_variants
 from cipherbench.store.result_set import ResultSet
 from cipherbench.study.plan import Plan
-from harness.check.own_kernels import variants_to_check
+from harness.check.selection import variants_to_check
 
 KERNEL = """\
 // A licence may come first.
@@ -75,24 +76,24 @@ def test_what_the_compiler_reads_makes_samples_stale(load_study, tmp_path):
     assert len({first, sources(), *others}) == 5
 
 
-def test_a_plan_keeps_the_source_as_it_was_read_and_needs_it_no_more(load_study, tmp_path):
+def test_a_variant_keeps_its_source_as_it_was_read(load_study, tmp_path):
     plan = Plan.of(load_study(SWEPT), "quick")
     (tmp_path / "src/mine.cu").unlink()
-    plan.write_sources(tmp_path / "set")
+    variants = plan.study.vocabulary.variants
     stored = Plan.from_json(json.loads(json.dumps(plan.to_json())))
-    assert (stored.variants, stored.cases) == (plan.variants, plan.cases)
-    kept = tmp_path / "set" / stored.variants[0].kept
-    names = {str(path.relative_to(kept)) for path in kept.rglob("*.*")}
-    assert names == {"src/mine.cu", "inc/outer.hpp", "inc/deep/inner.hpp"}
-    assert (kept / "src/mine.cu").read_text() == KERNEL
+    assert (stored.study.vocabulary.variants, stored.cases) == (variants, plan.cases)
+    mine = variants[plan.cases[0].variant]
+    names = {re.sub(r"^own/\w+/", "", name) for name in mine.files}
+    assert names == {"src/mine.cu", "inc/outer.hpp", "inc/deep/inner.hpp", "kernels/variant.hpp"}
+    assert mine.files[mine.recipe.file].decode() == KERNEL
 
 
 def test_a_file_saved_on_windows_is_found_in_a_folder_of_kernels(tmp_path, monkeypatch):
     (tmp_path / "src/mine.cu").write_text(KERNEL, encoding="utf-8-sig", newline="\r\n")
     monkeypatch.setenv("CIPHERBENCH_KERNELS", str(tmp_path / "src"))
     mine = find_variants()["mine"]
-    assert (mine.device, mine.algorithms, mine.recipe) == ("gpu", ["aes-128-ctr"], None)
-    assert list(mine.source.contents) == ["mine.cu"]
+    assert (mine.device, mine.algorithms, mine.shipped) == ("gpu", ["aes-128-ctr"], False)
+    assert list(mine.files) == [mine.recipe.file, "kernels/variant.hpp"]
 
 
 def test_kernel_and_baseline_are_compared_each_at_its_best_shape(load_study):
@@ -103,7 +104,9 @@ def test_kernel_and_baseline_are_compared_each_at_its_best_shape(load_study):
     study = load_study(text.replace("kernels:", f"{more}\nbaseline: gpu-ttable-shared\nkernels:"))
     seconds = {"mine": {64: 5, 128: 7, 0: 2}, "gpu-ttable-shared": {64: 9, 128: 6, 0: 8}}
     measured = invented(study, lambda c: [[seconds[c.variant][c.count("threads_per_block")]]] * 4)
-    (best,) = (one for one in study.exhibits(measured.catalogue) if "best-speed-up" in one.id)
+    (best,) = (
+        exhibit for exhibit in study.exhibits(measured.catalogue) if "best-speed-up" in exhibit.id
+    )
     (cell,) = fill_grid(best, measured, Paper(measured.plan)).all_cells()
     assert (cell.ours.value, cell.verdict) == (pytest.approx(3), "faster")
 

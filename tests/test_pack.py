@@ -33,9 +33,9 @@ def names_in(file):
 
 def refusal(*names):
     with pytest.raises(InputError) as caught, open_sets([*map(str, names)]) as found:
-        for one in found:
-            for plan in one.plans():
-                one.journals(plan)
+        for opened in found:
+            for plan in opened.plans():
+                opened.journals(plan)
     return str(caught.value)
 
 
@@ -94,7 +94,7 @@ def test_folders_zips_and_reference_names_mix_and_are_named_apart(results, tmp_p
     with open_sets(
         [*map(str, [before, after, zip_of(results), "h100", "reference/h100"])]
     ) as found:
-        assert [one.name for one in found] == ["before/local", "after/local", "sent", "h100"]
+        assert [opened.name for opened in found] == ["before/local", "after/local", "sent", "h100"]
 
 
 @pytest.mark.parametrize("name", ["../escaped", "a/../../escaped", "..\\escaped", "C:/escaped"])
@@ -145,7 +145,7 @@ def lose_samples(folder):
     [
         (lambda folder: edit_facts(folder, format_version=99), "has format version 99"),
         (lambda folder: edit_facts(folder, format_version=None), "no format_version"),
-        (lambda folder: edit_facts(folder, hardware={}), "no valid hardware.cpu"),
+        (lambda folder: edit_facts(folder, hardware={}), "hardware: 'cpu' is a required property"),
         (lambda folder: (folder / "machine.json").write_text("{"), "cannot be read"),
         (lambda folder: (folder / "machine.json").unlink(), "is not a result set"),
         (lambda folder: (folder / "studies/frontier.json").write_text("[]"), "is damaged"),

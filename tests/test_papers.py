@@ -10,7 +10,7 @@ from analysis.evaluate import evaluate
 from analysis.grids import fill_grid
 from analysis.paper import Paper
 from analysis.verdicts import judge
-from cipherbench.model.variants import find_variants
+from cipherbench.model.variant_files import find_variants
 from cipherbench.study.definition import StudyFile, locate_study, shipped_studies
 from cipherbench.study.forecast import memory_needed
 from cipherbench.study.plan import Plan

@@ -5,6 +5,7 @@ import json
 import os
 import socket
 import sys
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -65,8 +66,9 @@ def profile(load_study, tmp_path):
 
     def run_job(text=STUDY, harness="""echo '{"status": "ok"}'""", **changes):
         harness = executable(tmp_path / "harness", harness)
-        run, plan = timed_run(load_study(text), MARKS, tmp_path / "out %h", harness, **changes)
-        profiling.profile_job(run, 0)
+        run, plan = timed_run(load_study(text), MARKS, tmp_path / "out %h", **changes)
+        binaries = SimpleNamespace(command=lambda _: [str(harness)], modules_for=lambda _: {})
+        profiling.Profiling(run, run.targets[0], binaries).fill()
         store = ProfileStore(run.results, plan)
         return run, [store.read(case) for case in marked_cases(plan.study.document, plan.catalogue)]
 
@@ -74,7 +76,7 @@ def profile(load_study, tmp_path):
 
 
 def causes(kept):
-    return ["ok" if isinstance(one, Profile) else one.cause for one in kept]
+    return ["ok" if isinstance(profile, Profile) else profile.cause for profile in kept]
 
 
 def marked(study, *marks, checked=True):
@@ -110,7 +112,7 @@ def test_a_selection_that_matches_no_gpu_case_is_refused(load_study, selection):
 def test_each_marked_case_gets_a_report_and_counters_that_name_nobody(stand_in, profile):
     calls = stand_in(table=TABLE)
     run, kept = profile()
-    assert [[launch.kernel for launch in one.launches] for one in kept] == [
+    assert [[launch.kernel for launch in profile.launches] for profile in kept] == [
         ["first<1>", "second"]
     ] * 3
     assert (kept[0].ncu, kept[0].complete, kept[0].launches[0].counters) == ("1.2.3", True, IDLE)
@@ -131,7 +133,9 @@ def test_only_what_is_not_fresh_is_profiled(stand_in, profile, monkeypatch):
     assert collected()[1:] == (2, ["ok"] * 3)
     run, count, _ = collected()
     assert count == 0
-    next(run.results.folder.glob("profiles/*/*.json")).write_text('{"fingerprint": "first"}')
+    next(run.results.folder.glob("profiles/*/*.json")).write_text(
+        '{"fingerprint": {"variant": "first"}}'
+    )
     assert collected()[1:] == (1, ["ok"] * 3)
     assert collected(fingerprint="second")[1:] == (3, ["ok"] * 3)
     monkeypatch.setattr(profiling, "RECIPE", "more counters")
@@ -185,7 +189,7 @@ def test_with_no_ncu_the_cause_is_stored(profile, monkeypatch, name, cause):
 def test_any_other_failure_is_one_cases_own(stand_in, profile, script, words):
     calls = stand_in(**script)
     run, kept = profile()
-    assert [words in one.reason for one in kept] == [True] * len(calls()) == [True] * 3
+    assert [words in failure.reason for failure in kept] == [True] * len(calls()) == [True] * 3
     assert not list(run.results.folder.glob("profiles/*/*.ncu-rep"))
 
 
@@ -209,7 +213,9 @@ def test_a_hang_ends_at_the_limit_with_all_its_processes(stand_in, profile, tmp_
     assert (causes(kept), len(calls())) == (["timeout"] * 3, 2)
     pids = list(map(int, (tmp_path / "script.pids").read_text().split()))
     assert len(pids) == 4
-    wait_until(lambda: not alive(one for one in psutil.process_iter() if one.pid in pids))
+    wait_until(
+        lambda: not alive(process for process in psutil.process_iter() if process.pid in pids)
+    )
 
 
 def test_a_case_that_was_not_timed_is_not_profiled(stand_in, profile):
@@ -231,7 +237,8 @@ def test_the_real_harness_takes_the_job_and_a_wrong_output_has_no_counters(
         case = make_case({"algorithm": "aes-128-ecb", "size": 4096, **axes}, variants)
         files |= {"scratch": tmp_path}
         job = profiling.job_of(case)
-        return Ncu.find().collect([str(harness), "0"], job, files, "9.0", 120, tmp_path / "log")
+        job |= harness.modules_for(job)
+        return Ncu.find().collect(harness.command(0), job, files, "9.0", 120, tmp_path / "log")
 
     stand_in(table=TABLE)
     source = tmp_path / os.fsdecode(b"not UTF-8 \xff")

@@ -9,7 +9,7 @@ from analysis.estimates import FEWEST_ROUNDS
 from analysis.findings import study_findings
 from analysis.summary import to_csv
 from cipherbench.base.files import read_json
-from cipherbench.store.result_set import locate_set, reference_sets
+from cipherbench.store.result_set import FORMAT_VERSION, locate_set, reference_sets
 from cipherbench.study.definition import shipped_studies
 from cipherbench.study.profile_selection import marked_cases
 
@@ -21,7 +21,8 @@ def test_a_reference_is_small_and_from_the_gpu_that_it_names(machine):
     results = locate_set(machine)
     files = [file for file in results.folder.rglob("*") if file.is_file()]
     assert sum(file.stat().st_size for file in files) < 8e6
-    assert not {file.suffix for file in files} & {".ncu-rep", ".jsonl"}
+    assert not {file.suffix for file in files} & {".ncu-rep", ".jsonl", ".cu", ".cpp", ".hpp"}
+    assert results.machine()["format_version"] == FORMAT_VERSION
     assert {plan.name for plan in results.plans()} == set(shipped_studies())
     assert {machine.upper() in run["hardware"]["gpu"]["name"] for run in results.runs()} == {True}
 

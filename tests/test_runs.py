@@ -22,10 +22,10 @@ from support import (
 )
 
 from cipherbench.base.errors import InputError
+from cipherbench.base.host import usable_cpus
 from cipherbench.store import journal
 from cipherbench.store.result_set import ResultSet, locate_set
 from harness.measure.facts import refuse_another_gpu
-from harness.measure.fingerprints import fingerprints
 
 pytestmark = pytest.mark.usefixtures("harness")
 
@@ -77,7 +77,7 @@ def test_a_run_leaves_a_summary_a_machine_file_and_a_report(first_run):
     assert "16-byte blocks" in ragged["reason"]
     assert gpu["clock"] == "kernel"
     assert gpu["status"] == "ok" if HAS_GPU else gpu["reason"].startswith("no GPU")
-    assert json.loads((results / "machine.json").read_text())["format_version"] == 1
+    assert json.loads((results / "machine.json").read_text())["format_version"] == 2
     assert "Report: results/report/index.html" in output
     assert "my &lt;pc&gt;" in (folder / "results/report/index.html").read_text()
 
@@ -112,28 +112,33 @@ def test_a_torn_line_is_not_data_and_its_round_is_measured_again(again):
     } == {"4"}
 
 
-def test_stale_samples_are_kept_and_never_mixed_with_fresh_ones(again):
+def test_more_rounds_and_samples_add_to_what_is_there_and_force_replaces_it(again):
+    def sampled(text, *arguments):
+        assert "stale" not in run(text, *arguments, "--", "--until", "analyse").stderr
+        row = read_csv(results / "summary.csv")[0]
+        return row["rounds"], row["samples"]
+
     run, results = again
     before = records(results)
-    done = run(STUDY.replace("samples: 4", "samples: 6"))
-    assert "earlier cases leave the summary" in done.stderr
-    assert read_csv(results / "summary.csv")[0]["samples"] == "6"
+    assert sampled(STUDY.replace("rounds: 2, samples: 4", "rounds: 3, samples: 6")) == ("3", "6")
+    assert sampled(STUDY.replace("rounds: 2, samples: 4", "rounds: 3, samples: 9")) == ("4", "9")
+    assert sampled(STUDY, "--force") == ("2", "4")
+    measured = ResultSet(results).journals(ResultSet(results).plan("small")).histories.values()
+    assert not [record for history in measured for record in history.records if record in before]
     assert all(record in records(results) for record in before)
 
 
-def test_a_fingerprint_follows_its_own_variants_source_and_toolkit(first_run):
-    results = ResultSet(first_run[0] / "results/my <pc>")
-    plan, facts = results.plan("small"), results.machine()
-    assert fingerprints(plan, facts, {}) == plan.fingerprints
-
-    def changed():
-        now = fingerprints(plan, facts, {})
-        return {case.variant for case in plan.cases if now[case.id] != plan.fingerprints[case.id]}
-
-    facts["toolkit"]["cuda"] = "99.0"
-    assert changed() == {"gpu-ttable-shared"}
-    object.__setattr__(plan.study.vocabulary.variants["cpu-ttable"], "sources", "edited")
-    assert changed() == {"gpu-ttable-shared", "cpu-ttable"}
+@pytest.mark.skipif(usable_cpus() < 2, reason="one CPU")
+def test_samples_from_fewer_cpus_are_stale_and_never_pooled(write_study, tmp_path):
+    text = STUDY.replace("size: [1 KiB, 1000]", "size: 1 KiB\n    threads: all")
+    arguments = ["run", write_study(text), "--out", tmp_path, "--", "--until", "analyse"]
+    one_cpu = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
+    subprocess.run([*one_cpu, *COMMAND, *arguments], env=environment(), check=True)
+    assert "stale, after a change to the host." in cipherbench(*arguments).stderr
+    row = read_csv(tmp_path / "local/summary.csv")[0]
+    assert (row["samples"], row["resolved_threads"]) == ("4", str(usable_cpus()))
+    threads = [record.get("resolved", {}).get("threads") for record in records(tmp_path / "local")]
+    assert threads.count(1) == 2
 
 
 def test_a_wrong_kernel_fails_its_case_with_no_figure_and_the_sweep_goes_on(write_study, tmp_path):
@@ -233,19 +238,6 @@ def test_a_cold_process_and_a_users_own_file(write_study, tmp_path):
     }
     assert [bool(row["startup_s"]) for row in rows] == [False, True, False, True]
     assert [bool(row["file_s"]) for row in rows] == [False, False, True, True]
-
-
-def test_plain_snakemake_does_what_run_does(write_study, tmp_path):
-    snakemake = [sys.executable, "-m", "snakemake", "--snakefile", ROOT / "Snakefile"]
-    done = subprocess.run(
-        [*snakemake, "--cores", "all", "--config", f"studies={write_study(STUDY)}"],
-        cwd=tmp_path,
-        capture_output=True,
-        text=True,
-    )
-    assert done.returncode == 0, done.stderr
-    assert read_csv(tmp_path / "results/local/summary.csv")[0]["status"] == "ok"
-    assert "index.html" in done.stdout
 
 
 def test_a_set_refuses_another_gpu_model_and_a_newer_format(tmp_path):

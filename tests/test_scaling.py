@@ -38,8 +38,10 @@ def test_a_wide_sweep_gets_few_figures_and_a_whole_table(swept, figures, caption
     sweep = f"variant: gpu-ttable-shared, algorithm: aes-128-ctr, size: 16, {swept}"
     study = load_study(f"{{name: wide, sweeps: [{{{sweep}: {list(range(1, 201))}}}]}}")
     exhibits = study.exhibits(study.catalogue)
-    assert [caption in one.caption for one in exhibits if one.kind != "table"] == [True] * figures
-    assert max(len(one.cells) for one in exhibits) == 200
+    assert [caption in exhibit.caption for exhibit in exhibits if exhibit.kind != "table"] == [
+        True
+    ] * figures
+    assert max(len(exhibit.cells) for exhibit in exhibits) == 200
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")

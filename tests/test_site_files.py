@@ -10,7 +10,7 @@ from cipherbench.cluster.allocation import allocations
 from cipherbench.cluster.site_file import Machine, read_site
 from cipherbench.cluster.slurm import Partition, Request, parse_minutes
 from cipherbench.study.plan import Plan
-from cipherbench.workflow.run import Target
+from cipherbench.study.targets import Target
 
 
 @pytest.fixture
@@ -22,7 +22,7 @@ def targets(load_study):
         study = load_study(f"name: sized\nsweeps: [{{{sweep}}}]")
         study.data["profile"] = list(marks)
         plan = Plan.of(study, "full")
-        return [Target(plan, {}, [], plan.cases)]
+        return [Target(plan, {}, [], plan.cases, [])]
 
     return of
 
@@ -39,7 +39,10 @@ def test_the_manuals_site_file_as_windows_saves_it(tmp_path):
 
 def test_a_machines_own_gpu_request_replaces_the_common_one(write_study):
     site = write_study("gres: gpu:1\nmachines:\n  common:\n  own: {gpus: 2}")
-    assert [(one.gres, one.gpus) for one in read_site(site)] == [("gpu:1", None), (None, "2")]
+    assert [(target.gres, target.gpus) for target in read_site(site)] == [
+        ("gpu:1", None),
+        (None, "2"),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -72,10 +75,10 @@ def test_a_host_with_no_slurm_is_told_so(write_study, tmp_path):
 
 def test_time_and_memory_follow_the_cases(targets):
     small, large = (allocations(targets(size, {}), cpus=8) for size in ("1 MiB", "16 GiB"))
-    for job in ("study-0-round-1", "study-0-profile"):
+    for job in ("measure sized", "profile sized"):
         assert small[job].minutes < large[job].minutes
         assert small[job].mebibytes < 4096 < 2 * 16 * 1024 < large[job].mebibytes
-    assert small["build"] == large["build"]
+    assert small["survey"] == large["survey"]
 
 
 def test_no_job_asks_for_more_than_the_partition_or_the_site_file_allows(targets):
@@ -84,7 +87,7 @@ def test_no_job_asks_for_more_than_the_partition_or_the_site_file_allows(targets
         (Machine("a"), (12, 16_000)),
         (Machine("a", max_minutes=5, max_memory=1 << 30), (5, 1024)),
     ]:
-        job = Request.of(machine, targets("16 GiB"), partition).jobs["study-0-round-1"]
+        job = Request.of(machine, targets("16 GiB"), partition).jobs["measure sized"]
         assert (job.minutes, job.mebibytes) == most
 
 

@@ -6,13 +6,14 @@ import re
 import shutil
 
 import pytest
-from support import cipherbench, read_csv
+from support import archived, cipherbench, read_csv
 from tutorial import TUTORIAL, blocks, copy_tutorial, follow_tutorial
 
+from cipherbench.model.sources import read_measuring_code
 from cipherbench.store.result_set import ResultSet
 from cipherbench.study.definition import StudyFile
-from harness.build.recipes import OwnBuild
-from harness.build.toolchain import Toolchain, configure, tool_output
+from harness.build.recipes import module_build
+from harness.build.toolchain import Toolchain, tool_output
 
 BUILDS = ["my-cpu-ctr+TABLES=1", "my-cpu-ctr+TABLES=4"]
 
@@ -58,29 +59,25 @@ def test_the_cpu_kernel_is_checked_swept_compared_and_kept(folder):
     after = records(results)
     assert after["cpu-ttable"] == before["cpu-ttable"]
     assert all(after[name][0]["run"] != before[name][0]["run"] for name in BUILDS)
-    kept = results.folder.glob("kernels/my-cpu-ctr/*/include/my_aes.hpp")
-    assert {path.read_text() for path in kept} == {
-        first,
-        (folder / "include/my_aes.hpp").read_text(),
-    }
-    assert list(results.folder.glob("kernels/cpu-ttable/*/cpu_ttable.cpp"))
+    archives = [archived(file) for file in results.folder.glob("sources/*")]
+    headers = [text for files in archives for name, text in files.items() if "my_aes" in name]
+    assert set(headers) == {first, (folder / "include/my_aes.hpp").read_text()}
+    for files in archives:
+        assert {"kernels/variants/cpu/cpu_ttable.cpp", "harness/native/runner/main.cpp"} < set(
+            files
+        )
 
 
 @pytest.mark.skipif(not shutil.which("nvcc"), reason="no nvcc")
-def test_the_gpu_kernel_compiles_under_its_register_cap(folder, variants, tmp_path, monkeypatch):
+def test_the_gpu_kernel_compiles_under_its_register_cap(folder, variants, monkeypatch):
     monkeypatch.delenv("CIPHERBENCH_CUDA", raising=False)
     monkeypatch.setenv("CIPHERBENCH_CUDA_ARCHITECTURES", "90")
-    monkeypatch.setenv("CIPHERBENCH_BUILD_DIR", str(tmp_path / "build"))
-    toolchain = Toolchain.find()
-    configure(toolchain)
-    own = StudyFile(folder / "gpu.yaml", variants).own
+    toolchain, own = Toolchain.find(), StudyFile(folder / "gpu.yaml", variants).own
 
     def registers(cap):
         variant = own[f"my-ctr+TABLES=4+registers={cap}"]
-        variant.source.write(tmp_path / variant.kept)
-        build = OwnBuild(toolchain, variant)
-        build.compile(tmp_path)
-        usage = tool_output("cuobjdump", "--dump-resource-usage", str(build.object))
+        module = module_build(toolchain, read_measuring_code(), variant).make()
+        usage = tool_output("cuobjdump", "--dump-resource-usage", str(module))
         return [int(count) for count in re.findall(r"REG:(\d+)", usage)]
 
     capped = registers(24)
@@ -108,7 +105,7 @@ def test_each_builds_mistake_is_its_own(folder):
     assert "passed" not in wrong | misnamed
     assert "not today" in found["skips"]
     assert "MISTAKE=1" in found["failures"][0]
-    assert any("=3" in one and "must call register_variant" in one for one in found["failures"])
+    assert any("=3" in line and "must call register_variant" in line for line in found["failures"])
 
 
 def test_a_kernel_that_does_not_compile_is_bad_input(folder):
@@ -124,4 +121,4 @@ def test_a_kernel_that_does_not_link_is_bad_input(folder):
     edit(folder / "my_ctr.cpp", "at += 16", "at += elsewhere()")
     edit(folder / "cpu.yaml", "[1, 4]", "4")
     done = cipherbench("check", "cpu.yaml", cwd=folder, status=2)
-    assert re.search(r"do not link.*elsewhere", done.stderr, re.S)
+    assert re.search(r"does not link.*elsewhere", done.stderr, re.S)

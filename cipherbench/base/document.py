@@ -51,11 +51,15 @@ def is_word(value: Any, word: str) -> bool:
     return isinstance(value, str) and value.strip().lower() == word
 
 
-def read_text(path: Path) -> str:
+def decode_text(raw: bytes) -> str:
     """UTF-8, or UTF-16 with its byte-order mark, as Windows saves it."""
+    return raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+
+
+def read_text(path: Path) -> str:
     try:
         raw = path.read_bytes()
-        return raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        return decode_text(raw)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     except UnicodeDecodeError as error:

@@ -1,14 +1,19 @@
-"""Bad input, which ends a command with a message and exit status 2."""
+"""The errors that a user can mend, which end a command with a message and no traceback."""
 
 import difflib
 from collections.abc import Collection, Iterable
 
 EXIT_FAILED = 1
 EXIT_BAD_INPUT = 2
+EXIT_INTERRUPTED = 130
 
 
 class InputError(Exception):
     """Something that the user gave is wrong; the message says what and where."""
+
+
+class ToolError(Exception):
+    """A tool that we need is missing or has failed; the message says which."""
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> InputError:

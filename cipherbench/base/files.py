@@ -4,8 +4,10 @@ import hashlib
 import json
 import os
 import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from cipherbench.base.errors import InputError
 
@@ -15,15 +17,21 @@ def write_text(path: Path, text: str) -> None:
 
 
 def write_bytes(path: Path, content: bytes, durable: bool = False) -> None:
-    """Replaces the file in one step, and leaves it alone if it already says this. A durable file
-    is on the disk before it takes the name, so that not even a power cut leaves it empty."""
-    if path.is_file() and path.read_bytes() == content:
-        return
+    """Leaves the file alone if it already says this."""
+    if not path.is_file() or path.read_bytes() != content:
+        with replacing(path, durable) as file:
+            file.write(content)
+
+
+@contextmanager
+def replacing(path: Path, durable: bool = False) -> Iterator[BinaryIO]:
+    """What is written takes the file's place in one step. A durable file is on the disk before it
+    takes the name, so that not even a power cut leaves it empty."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
         with partial.open("wb") as file:
-            file.write(content)
+            yield file
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
@@ -54,6 +62,10 @@ def read_json(path: Path) -> Any:
 def digest(value: object) -> str:
     """Sixteen hex digits that stand for a JSON value."""
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def contents_digest(files: Mapping[str, bytes]) -> str:
+    return digest({name: hashlib.sha256(content).hexdigest() for name, content in files.items()})
 
 
 def file_digest(path: Path) -> str:

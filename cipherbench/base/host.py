@@ -6,6 +6,8 @@ import fcntl
 import getpass
 import math
 import os
+import platform
+import re
 import signal
 import socket
 import sys
@@ -62,6 +64,11 @@ def cpu_capacity() -> float:
 
 def usable_cpus() -> int:
     return max(1, math.floor(cpu_capacity()))
+
+
+def cpu_model() -> str:
+    found = re.search(r"(?m)^model name\s*: (.*)$", Path("/proc/cpuinfo").read_text())
+    return " ".join(found[1].split()) if found else platform.machine()
 
 
 def usable_memory() -> int:

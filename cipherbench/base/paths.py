@@ -3,8 +3,9 @@
 import os
 import shutil
 import sys
-import tempfile
 from pathlib import Path
+
+import platformdirs
 
 from cipherbench.base.errors import InputError
 
@@ -21,15 +22,11 @@ WSL_DRIVER = Path("/usr/lib/wsl/lib")
 
 
 def cache_home() -> Path:
-    """The user's cache; for one with no home to write to, a private temporary folder."""
-    usual = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")).absolute()
-    if os.access(next(filter(os.path.exists, [usual, *usual.parents])), os.W_OK):
-        return usual
-    private = Path(tempfile.gettempdir(), f"cipherbench-{os.geteuid()}")
-    private.mkdir(mode=0o700, exist_ok=True)
-    if private.lstat().st_uid != os.geteuid():
-        raise PermissionError(f"{usual} cannot be written; set XDG_CACHE_HOME to a folder that can")
-    return private
+    """The user's cache, which Snakemake needs too; with no home to write to, a private folder."""
+    try:
+        return platformdirs.user_cache_path("cipherbench", ensure_exists=True).parent
+    except OSError:
+        return platformdirs.user_runtime_path(ensure_exists=True)
 
 
 def build_root() -> Path:

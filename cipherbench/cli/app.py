@@ -9,15 +9,15 @@ import typer
 from typer import Argument, Option
 
 from cipherbench import VERSION
+from cipherbench.base.exits import plain_errors
 from cipherbench.cli import set_commands
 from cipherbench.cli.listing import list_everything, list_study
 from cipherbench.cli.new_study import write_new_study
-from cipherbench.cli.options import Device, Json, Out, become
+from cipherbench.cli.options import Device, Json, replace_process_with
 from cipherbench.cluster.site_file import read_site
 from cipherbench.cluster.submit import run_on_cluster
-from cipherbench.workflow.job_frame import plain_errors
+from cipherbench.workflow.config import configured_run, read_config
 from cipherbench.workflow.launch import print_forecast, run_workflow
-from cipherbench.workflow.run import Run, choose_targets
 
 app = typer.Typer(
     help="A reproducible benchmark suite for cryptography on GPUs.",
@@ -50,13 +50,23 @@ def run(
     studies: Annotated[
         list[str] | None, Argument(metavar="[STUDY[:EXHIBIT]|FILE.yaml]...", help="Default: all.")
     ] = None,
-    preset: Annotated[str, Option(metavar="NAME", help="quick, standard or full.")] = "quick",
-    out: Out = Path("results"),
+    preset: Annotated[
+        str | None, Option(metavar="NAME", help="quick (default), standard or full.")
+    ] = None,
+    out: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="Holds result sets and the report (default: results)."),
+    ] = None,
     machine: Annotated[
         str | None,
         Option(metavar="NAME", help="Names the result set (default: local), or a site's machine."),
     ] = None,
-    device: Device = 0,
+    device: Annotated[
+        int | None, Option(min=0, metavar="N", help="Which GPU, of those that CUDA shows.")
+    ] = None,
+    force: Annotated[
+        bool, Option("--force", help="Measure again what the result set already has.")
+    ] = False,
     cluster: Annotated[
         Path | None, Option(metavar="SITE.yaml", help="Run on these machines, through SLURM.")
     ] = None,
@@ -65,17 +75,19 @@ def run(
     ] = False,
 ) -> None:
     """Build, measure what is missing, and render the report. Arguments after -- go to Snakemake."""
-    targets = choose_targets(studies or [], preset)
+    given = {"studies": studies or None, "preset": preset, "out": out, "machine": machine}
+    chosen = given | {"device": device, "force": force or None}
+    config = read_config() | {key: value for key, value in chosen.items() if value is not None}
+    asked = configured_run(config)
     machines = read_site(cluster, machine) if cluster else []
-    place = Run.at(out, "local" if machine is None else machine)
-    if dry_run or targets[0].plan.preset == "full":
-        print_forecast(targets)
+    if dry_run or asked.targets[0].plan.preset == "full":
+        print_forecast(asked.targets)
     if dry_run:
         return
     extra = context.obj or []
     if cluster:
-        raise typer.Exit(run_on_cluster(cluster, machines, out, targets, device, extra))
-    raise typer.Exit(run_workflow(place, targets, device, extra))
+        raise typer.Exit(run_on_cluster(cluster, machines, asked, extra))
+    raise typer.Exit(run_workflow(asked, extra))
 
 
 app.add_typer(set_commands.app)
@@ -91,7 +103,7 @@ def check(
     as_json: Json = False,
 ) -> None:
     """Run known answers through every variant that runs here."""
-    become(
+    replace_process_with(
         "harness.check.command",
         files=files or [],
         only=variant or [],
@@ -124,7 +136,7 @@ def new(
 @app.command()
 def doctor(device: Device = 0) -> None:
     """Say what this machine can run, and how to get the rest."""
-    become("harness.doctor.command", device=device)
+    replace_process_with("harness.doctor.command", device=device)
 
 
 def _name_files_in_utf8() -> None:

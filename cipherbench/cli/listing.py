@@ -4,7 +4,7 @@ import json
 
 from cipherbench.base.terminal import print_table
 from cipherbench.model.algorithms import ALGORITHMS
-from cipherbench.model.variants import find_variants
+from cipherbench.model.variant_files import find_variants
 from cipherbench.study.definition import StudyFile, locate_study, shipped_studies
 from cipherbench.study.presets import PRESETS
 

@@ -15,7 +15,7 @@ Device = Annotated[int, Option(min=0, metavar="N", help="Which GPU, of those tha
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
 
-def become(module: str, **arguments: object) -> NoReturn:
+def replace_process_with(module: str, **arguments: object) -> NoReturn:
     command = paths.module_command(module, json.dumps(arguments, default=str))
     sys.stdout.flush()
     os.execve(command[0], command, paths.module_environment())

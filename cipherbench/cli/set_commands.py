@@ -9,10 +9,11 @@ from typer import Argument, Option
 
 from cipherbench.base.errors import InputError
 from cipherbench.base.units import approximate_size
-from cipherbench.cli.options import Out, become
+from cipherbench.cli.options import Out, replace_process_with
 from cipherbench.store import packing
 from cipherbench.store.locating import open_sets
-from cipherbench.store.result_set import ResultSet
+from cipherbench.store.result_set import FORMAT_VERSION, ResultSet, locate_set
+from cipherbench.store.upgrade import upgrade
 
 app = typer.Typer()
 
@@ -30,7 +31,7 @@ def report(
     config: Config = None,
 ) -> None:
     """Render DIR/report from result sets. Several sets add a comparison with the first."""
-    become("reports.command", command="report", sets=sets, out=out, config=config)
+    replace_process_with("reports.command", command="report", sets=sets, out=out, config=config)
 
 
 @app.command()
@@ -46,7 +47,7 @@ def compare(
     """Compare result sets with the first, case by case, into DIR/report/comparison."""
     if len(sets) < 2:
         raise InputError("name two result sets or more: the base, then those to compare with it")
-    become(
+    replace_process_with(
         "reports.command",
         command="compare",
         sets=sets,
@@ -89,6 +90,16 @@ def pack(
                 file=sys.stderr,
             )
     print(f"Wrote {target}: {len(files)} files, {approximate_size(target.stat().st_size)}")
+
+
+@app.command("upgrade")
+def upgrade_(folder: Annotated[Path, Argument(metavar="FOLDER", help="A result set.")]) -> None:
+    """Rewrite a result set of an earlier format in place. Reading one needs no upgrade."""
+    if not folder.is_dir():
+        raise InputError(f"{folder} is not a folder; unzip a packed set to upgrade it")
+    results = locate_set(str(folder.absolute()))
+    results.check()
+    print(f"{folder} {'now' if upgrade(results) else 'already'} has format {FORMAT_VERSION}.")
 
 
 def _zip_for(results: ResultSet, output: Path | None) -> Path:

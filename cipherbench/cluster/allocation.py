@@ -8,7 +8,7 @@ from cipherbench.model.cases import Case
 from cipherbench.model.counters import REPLAYS
 from cipherbench.study.forecast import Forecast
 from cipherbench.study.profile_selection import marked_cases
-from cipherbench.workflow.run import Target, profile_name, round_name
+from cipherbench.study.targets import Target
 
 _MIB = 1 << 20
 #: The forecast assumes a large GPU, and a job that runs out of time has to queue again.
@@ -40,26 +40,19 @@ class Allocation:
 def allocations(targets: Sequence[Target], cpus: int) -> dict[str, Allocation]:
     """By the job's name."""
     jobs = {}
-    for index, target in enumerate(targets):
+    for target in targets:
         forecast = Forecast(target.plan, cpus)
-        for number in range(1, target.plan.protocol.rounds + 1):
-            jobs[round_name(index, number)] = _round(forecast, target.cases, number)
         marked = marked_cases(target.plan.study.document, target.plan.catalogue)
-        jobs[profile_name(index)] = _profile(forecast, set(marked).intersection(target.cases))
-    return {
-        "build": Allocation(
-            _BUILD_MINUTES, _PROCESS_MIB + _COMPILER_MIB * min(cpus, _MOST_COMPILERS)
-        ),
-        # It asks again of the cases that memory was short for, and so needs a round's.
-        "plan": Allocation(_START_MINUTES, max(one.mebibytes for one in jobs.values())),
-        **jobs,
-    }
+        jobs[f"measure {target.name}"] = _measure(forecast, target.cases)
+        jobs[f"profile {target.name}"] = _profile(forecast, set(marked).intersection(target.cases))
+    compilers_mib = _COMPILER_MIB * min(cpus, _MOST_COMPILERS)
+    return jobs | {"survey": Allocation(_BUILD_MINUTES, _PROCESS_MIB + compilers_mib)}
 
 
-def _round(forecast: Forecast, cases: Collection[Case], number: int) -> Allocation:
+def _measure(forecast: Forecast, cases: Collection[Case]) -> Allocation:
     """With some time to spare for a case that hangs."""
-    slow_s = _SLOWER * forecast.whole_round_s(cases, number)
-    hang_s = max((forecast.timeout_s(case, number) for case in cases), default=0)
+    slow_s = _SLOWER * forecast.study_s(cases)
+    hang_s = max((forecast.timeout_s(case, 1) for case in cases), default=0)
     return _sized(slow_s + min(hang_s, slow_s + 600), forecast.memory(cases)[0])
 
 

@@ -7,12 +7,11 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from cipherbench.base.errors import InputError, one_of
+from cipherbench.base.errors import InputError, ToolError, one_of
 from cipherbench.base.terminal import console
 from cipherbench.cluster.allocation import Allocation, allocations
 from cipherbench.cluster.site_file import Machine
-from cipherbench.workflow.job_frame import ToolError
-from cipherbench.workflow.run import Target
+from cipherbench.study.targets import Target
 
 _ANSWER_S = 120
 _CANCEL_S = 90
@@ -111,7 +110,7 @@ class Request:
             "constraint": machine.constraint,
             "cpus_per_task": machine.cpus or _EVERY_CPU,
             "nodes": 1,
-            "slurm_extra": "--exclusive" * machine.exclusive,
+            "slurm_extra": "--exclusive" if machine.exclusive else None,
         }
         return {name: value for name, value in resources.items() if value}
 
@@ -129,7 +128,8 @@ class Request:
             "mem": max(job.mebibytes for job in self.jobs.values()),
         }
         words = [f"--{name}={value}" for name, value in options.items() if value]
-        words += ["--exclusive"] * machine.exclusive
+        if machine.exclusive:
+            words.append("--exclusive")
         done = _call("sbatch", "--test-only", *words, "--wrap=true", **gpu_request(machine))
         if done.returncode == 0:
             return None

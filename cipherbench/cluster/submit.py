@@ -11,18 +11,22 @@ import sys
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack
+from dataclasses import replace
+from operator import attrgetter
 from pathlib import Path
 
 from cipherbench.base import paths
-from cipherbench.base.errors import EXIT_FAILED, InputError
-from cipherbench.base.files import digest, write_json, write_text
+from cipherbench.base.errors import EXIT_BAD_INPUT, EXIT_FAILED, InputError
+from cipherbench.base.exits import MESSAGE_FILES
+from cipherbench.base.files import write_text
 from cipherbench.base.host import die_with_parent, file_lock
 from cipherbench.base.terminal import print_table
 from cipherbench.cluster import slurm
 from cipherbench.cluster.site_file import Machine
-from cipherbench.workflow.launch import attend, conclude, holding
+from cipherbench.workflow.launch import conclude, show_progress
 from cipherbench.workflow.outcome import shown_path
-from cipherbench.workflow.run import Run, Target
+from cipherbench.workflow.places import Places, folder_of_links, job_prefix
+from cipherbench.workflow.run import ClusterJobs, Run
 from cipherbench.workflow.snakemake_process import Snakemake
 
 #: About the shortest job. The executor waits 10 s longer after each look that finds it running.
@@ -31,40 +35,35 @@ _FILE_SYSTEM_LAG_S = 90
 
 
 def run_on_cluster(
-    site: Path,
-    machines: Sequence[Machine],
-    out: Path,
-    targets: Sequence[Target],
-    device: int,
-    extra: Sequence[str],
+    site: Path, machines: Sequence[Machine], asked: Run, extra: Sequence[str]
 ) -> int:
+    """Each machine's workflow first surveys a node and builds there. Only then can the Snakefile
+    tell what its result set lacks."""
     _require_executor()
     requests = []
-    for machine in sorted(machines, key=lambda one: one.name):  # the order of taking their locks
+    for machine in sorted(machines, key=attrgetter("name")):  # the order of taking their locks
         try:
-            requests.append(slurm.negotiate(machine, targets))
+            requests.append(slurm.negotiate(machine, asked.targets))
         except InputError as error:
             raise InputError(f"{site}: machines.{machine.name}: {error}") from None
     arguments = [*_executor_arguments(), *extra]
-    last = "report" if len(requests) == 1 else "analyse"
+    targets = ["survey", "report" if len(requests) == 1 else "analyse"]
     with ExitStack() as stack:
         workflows = {}
         for request in requests:
-            run = Run.at(out, request.machine.name)
-            stack.enter_context(holding(run))
-            name = f"cipherbench-{digest(str(run.work.resolve()))}"
-            slurm.cancel(name)  # a run that was killed could not
-            stack.callback(slurm.cancel, name)
-            run.begin(targets, device)
-            environment = _prepare(run, request, paths.build_root() / "runs" / name)
-            own = ["--slurm-jobname-prefix", name, *arguments]
-            workflows[request.machine.name] = stack.enter_context(
-                Snakemake(run, ["plan", last], own, environment)
-            )
-        attend(list(workflows.values()))
+            run = replace(asked, machine=request.machine.name)
+            run = replace(run, cluster=_jobs(request, run))
+            stack.enter_context(run.begun())
+            slurm.cancel(prefix := job_prefix(run))  # a run that was killed could not
+            folder = stack.enter_context(folder_of_links(run))
+            stack.callback(slurm.cancel, prefix)
+            named = ["--slurm-jobname-prefix", prefix, *arguments]
+            workflow = Snakemake(run, folder, targets, named, _environment(request, folder))
+            workflows[run.machine] = stack.enter_context(workflow)
+        show_progress(list(workflows.values()))
         if len(workflows) == 1:
-            return conclude(*workflows.values())
-        return _conclude_all([workflows[machine.name] for machine in machines], targets)
+            return conclude(workflow, extra)
+        return _conclude_all([workflows[machine.name] for machine in machines])
 
 
 def _require_executor() -> None:
@@ -87,30 +86,21 @@ def _executor_arguments() -> list[str]:
     ]
 
 
-def _prepare(run: Run, request: slurm.Request, folder: Path) -> dict[str, str]:
-    """Leaves the Snakefile what it needs, and returns the jobs' environment."""
-    machine = request.machine
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / "refusal").symlink_to(run.refusal_file)
-    with_modules = ["bash", str(Path(__file__).with_name("with_modules.sh")), "refusal"]
-    environment = slurm.gpu_request(machine)
-    write_json(
-        run.cluster_file,
-        {
-            "folder": str(folder),
-            "launcher": [*with_modules, *machine.modules, "--"] if machine.modules else [],
-            "asks_for_gpu": bool(environment),
-            "resources": request.resources,
-            "jobs": {
-                name: {"runtime": job.minutes, "mem_mb": job.mebibytes}
-                for name, job in request.jobs.items()
-            },
-        },
-    )
-    if "native" in os.environ.get("CXXFLAGS", "") + os.environ.get("CUDAFLAGS", ""):
-        # The same flags then mean other code on each kind of node.
-        environment["CIPHERBENCH_BUILD_DIR"] = str(paths.build_root() / digest(repr(machine)))
+def _jobs(request: slurm.Request, run: Run) -> ClusterJobs:
+    launcher = []
+    if modules := request.machine.modules:
+        script = Path(__file__).with_name("with_modules.sh")
+        refusal = Places(run, linked=True)(run.folder / MESSAGE_FILES[EXIT_BAD_INPUT])
+        launcher = ["bash", str(script), refusal, *modules, "--"]
+    resources = {
+        name: request.resources | {"runtime": job.minutes, "mem_mb": job.mebibytes}
+        for name, job in request.jobs.items()
+    }
+    return ClusterJobs(launcher, bool(slurm.gpu_request(request.machine)), resources)
+
+
+def _environment(request: slurm.Request, folder: Path) -> dict[str, str]:
+    environment = slurm.gpu_request(request.machine)
     if (conf := os.environ.get("SLURM_CONF")) and (srun := shutil.which("srun")):
         # The executor clears this variable before it calls srun, which then finds no cluster.
         wrapper = folder / "bin/srun"
@@ -121,18 +111,21 @@ def _prepare(run: Run, request: slurm.Request, folder: Path) -> dict[str, str]:
     return environment
 
 
-def _conclude_all(workflows: Sequence[Snakemake], targets: Sequence[Target]) -> int:
+def _conclude_all(workflows: Sequence[Snakemake]) -> int:
     """One machine's trouble does not keep the others out of the report."""
-    errors = {one.run.results.name: error for one in workflows if (error := one.error())}
-    done = [one.run for one in workflows if one.run.results.name not in errors]
+    errors = {workflow.run.machine: error for workflow in workflows if (error := workflow.error())}
+    done = [workflow.run for workflow in workflows if workflow.run.machine not in errors]
     done = [run for run in done if run.results.summary_file.is_file()]
-    counts = {run.results.name: _statuses(run, targets) for run in done}
+    counts = {run.machine: _statuses(run) for run in done}
     status = EXIT_FAILED if any(count["failed"] for count in counts.values()) else 0
     if done:
         print()
         print_table(
             ["Machine", "Ok", "Skipped", "Failed"],
-            ([name, one["ok"], one["skipped"], one["failed"]] for name, one in counts.items()),
+            (
+                [name, count["ok"], count["skipped"], count["failed"]]
+                for name, count in counts.items()
+            ),
         )
         for run in done:
             print(f"Results: {shown_path(run.results.summary_file)}", flush=True)
@@ -143,8 +136,8 @@ def _conclude_all(workflows: Sequence[Snakemake], targets: Sequence[Target]) -> 
     return status
 
 
-def _statuses(run: Run, targets: Sequence[Target]) -> Counter[str]:
-    studies = {target.plan.name for target in targets}
+def _statuses(run: Run) -> Counter[str]:
+    studies = {target.plan.name for target in run.targets}
     with run.results.summary_file.open(newline="", encoding="utf-8") as file:
         return Counter(row["status"] for row in csv.DictReader(file) if row["study"] in studies)
 

@@ -1,8 +1,9 @@
-"""The one table of axes: how each is typed and shown, where it applies, and its default."""
+"""The one table of axes: the role of each, how it is read and shown, and where it applies."""
 
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import partial
 
 from cipherbench.base.document import is_word
@@ -18,9 +19,24 @@ Axes = Mapping[str, Value]
 _SECTOR_BYTES = 4096
 
 
+class Role(Enum):
+    """Two cases can be compared fairly if they differ in tuning alone."""
+
+    #: What is computed.
+    WORK = auto()
+    #: The circumstances in which it is computed.
+    CONDITION = auto()
+    #: How it is computed.
+    TUNING = auto()
+
+
+WORK, CONDITION, TUNING = Role
+
+
 @dataclass(frozen=True)
 class Axis:
     name: str
+    role: Role
     label: str
     help: str
     parse: Callable[[str], Value]
@@ -30,6 +46,14 @@ class Axis:
     show: Callable[[Value], str] = str
     #: How a value reads on its own, in a legend or a list.
     phrase: str = "{}"
+    #: A variant can list it in its opening comment, to say that it acts on it.
+    listed: bool = False
+    #: It has no default. Of `size` and `input`, a case needs one.
+    required: bool = False
+    #: It is part of a kernel's launch shape.
+    shape: bool = False
+    #: Tuning that a baseline shares with the case, if any of the baseline's cases does.
+    matched: bool = False
 
     def default_for(self, axes: Axes) -> Value:
         return self.default(axes) if callable(self.default) else self.default
@@ -114,55 +138,79 @@ def _transferred(*transfers: str) -> Callable[[Variant, Axes], bool]:
 _copying = _transferred("blocking", "streams", "keystream")
 _waited_for = _transferred("blocking", "streams", "keystream", "zero-copy", "split", "two-way")
 _pipelined = _transferred("streams", "keystream")
-_auto = partial(_or_word, "auto", None)
-_none = partial(_or_word, "none", None)
+_or_auto = partial(_or_word, "auto", None)
+_or_none = partial(_or_word, "none", None)
 
 _TABLE = [
-    Axis("variant", "Variant", "The implementation; `cipherbench list` names them.", str.strip),
+    Axis(
+        "variant",
+        TUNING,
+        "Variant",
+        "The implementation; `cipherbench list` names them.",
+        str.strip,
+        required=True,
+    ),
     Axis(
         "algorithm",
+        WORK,
         "Algorithm",
         "What is computed, as `aes-128-ctr`.",
         lambda text: one_of("algorithm", text, ALGORITHMS),
         show=lambda name: ALGORITHMS[str(name)].title,
+        required=True,
     ),
     Axis(
         "direction",
+        WORK,
         "Direction",
         "`encrypt` (default), `decrypt`, or `both`, one after the other in each sample.",
         _choice("direction", "encrypt", "decrypt", "both"),
         applies=lambda _variant, axes: algorithm_of(axes).is_cipher,
         default="encrypt",
     ),
-    Axis("size", "Size", "The length of the message.", parse_size, show=_show_size),
+    Axis(
+        "size",
+        WORK,
+        "Size",
+        "The length of the message.",
+        parse_size,
+        show=_show_size,
+        required=True,
+    ),
     Axis(
         "input",
+        WORK,
         "Input",
         "A file of your own in place of `size`, relative to the study file.",
         str.strip,
+        required=True,
     ),
     Axis(
         "iv",
+        WORK,
         "IV",
         "The first counter, IV or tweak, in hex: 16 bytes, or for GCM any number (default 12). By "
         "default it comes from the seed.",
-        _auto(_parse_iv),
+        _or_auto(_parse_iv),
         applies=lambda _variant, axes: algorithm_of(axes).iv_bytes > 0,
         phrase="IV {}",
     ),
     Axis(
         "message_size",
+        WORK,
         "Message size",
         "`size` is cut into XTS sectors (default 4 KiB), or into a batch of messages to hash (by "
         "default it is one), of this length. The last may be shorter.",
-        _none(parse_size),
+        _or_none(parse_size),
         applies=_many_messages,
         default=lambda axes: _SECTOR_BYTES if algorithm_of(axes).mode == "xts" else None,
         show=_show_size,
         phrase="{} messages",
+        listed=True,
     ),
     Axis(
         "message_lengths",
+        WORK,
         "Message lengths",
         "A batch's messages are `equal` (default), or `varied` from 0 to twice `message_size`.",
         _choice("message lengths", "equal", "varied"),
@@ -172,16 +220,18 @@ _TABLE = [
     ),
     Axis(
         "associated_data",
+        WORK,
         "Associated data",
         "The length of GCM's associated data (default `none`). It is hashed in `key_setup` on a "
         "GPU, and never counts towards throughput.",
-        _none(lambda text: None if text.strip() == "0" else parse_size(text)),
+        _or_none(lambda text: None if text.strip() == "0" else parse_size(text)),
         applies=_in_mode("gcm"),
         show=_show_size,
         phrase="{} of associated data",
     ),
     Axis(
         "tag_size",
+        WORK,
         "Tag size",
         "The bytes of GCM's tag, up to the default of 16.",
         _parse_tag_size,
@@ -191,6 +241,7 @@ _TABLE = [
     ),
     Axis(
         "io",
+        CONDITION,
         "I/O",
         "`memory` (default), or `file`: read from one file and write to another, chunk by chunk.",
         _choice("io", "memory", "file"),
@@ -199,6 +250,7 @@ _TABLE = [
     ),
     Axis(
         "transfer",
+        TUNING,
         "Transfer",
         "`resident` (default: the data stays on the GPU); `blocking` (default with files: upload, "
         "launch and download, each waited for); `streams` (chunks overlap); `keystream` (CTR only: "
@@ -217,9 +269,11 @@ _TABLE = [
         ),
         applies=lambda variant, _axes: variant.device == "gpu",
         default=lambda axes: "blocking" if axes["io"] == "file" else "resident",
+        matched=True,
     ),
     Axis(
         "threads",
+        TUNING,
         "Threads",
         "CPU threads (default 1), or `all` that affinity and the cgroup quota allow. In a `split` "
         "transfer (default `all`, and at least 2), one of them feeds the GPU.",
@@ -227,9 +281,12 @@ _TABLE = [
         applies=lambda variant, axes: _threaded(variant, axes) or axes.get("transfer") == "split",
         default=lambda axes: "all" if axes.get("transfer") == "split" else 1,
         phrase="threads: {}",
+        listed=True,
+        matched=True,
     ),
     Axis(
         "threading",
+        TUNING,
         "Threading",
         "`serial` (default for one thread, and always one), `openmp` (default for more), or "
         "`pthreads`, created and joined for each call.",
@@ -239,14 +296,17 @@ _TABLE = [
     ),
     Axis(
         "host_memory",
+        TUNING,
         "Host memory",
         "`pageable` (default) or `pinned`, for transfers that copy.",
         _choice("host memory", "pageable", "pinned"),
         applies=_copying,
         default="pageable",
+        matched=True,
     ),
     Axis(
         "streams",
+        TUNING,
         "Streams",
         "The streams of the `streams` transfer, or the parts of `keystream` (default 4).",
         partial(parse_count, most=1024),
@@ -256,6 +316,7 @@ _TABLE = [
     ),
     Axis(
         "concurrent",
+        TUNING,
         "Concurrent messages",
         "Independent messages in flight at once (default 1), each of `size` and with a key of its "
         "own. More than one needs the `streams` or `keystream` transfer.",
@@ -266,6 +327,7 @@ _TABLE = [
     ),
     Axis(
         "waiting",
+        TUNING,
         "Waiting",
         "The host waits for the GPU by `spin` (default), or by `block`, asleep.",
         _choice("way of waiting", "spin", "block"),
@@ -275,6 +337,7 @@ _TABLE = [
     ),
     Axis(
         "allocation",
+        TUNING,
         "Allocation",
         "Device buffers of a `blocking` transfer are allocated `once` (default) or `per-call`.",
         _choice("allocation", "once", "per-call"),
@@ -284,24 +347,27 @@ _TABLE = [
     ),
     Axis(
         "chunk",
+        TUNING,
         "Chunk",
         "The bytes in one call. By default the whole message (16 MiB of a file), which the "
         "`streams` transfer shares among its streams.",
-        _auto(parse_size),
+        _or_auto(parse_size),
         show=_show_size,
         phrase="{} chunks",
     ),
     Axis(
         "buffer",
+        CONDITION,
         "Buffer",
         "One buffer of this size is processed again and again until `size` bytes are done.",
-        _none(parse_size),
+        _or_none(parse_size),
         applies=lambda _variant, axes: axes["io"] == "memory" and axes["input"] is None,
         show=_show_size,
         phrase="one {} buffer",
     ),
     Axis(
         "passes",
+        WORK,
         "Passes",
         "Passes over the message in each sample (default 1).",
         parse_count,
@@ -310,6 +376,7 @@ _TABLE = [
     ),
     Axis(
         "process",
+        CONDITION,
         "Process",
         "`warm` (default), or `cold`: each sample is the first work of a new process.",
         _choice("process", "warm", "cold"),
@@ -318,57 +385,73 @@ _TABLE = [
     ),
     Axis(
         "grid",
+        TUNING,
         "Grid (blocks x threads)",
         "The launch shape as blocks x threads, as `25x40`. By default it fills the GPU.",
-        _auto(_parse_grid),
+        _or_auto(_parse_grid),
         applies=_listed("grid"),
         phrase="grid {}",
+        listed=True,
+        shape=True,
     ),
     Axis(
         "threads_per_block",
+        TUNING,
         "Threads a block",
         "Threads in each block, where no `grid` is given. By default the variant chooses.",
-        _auto(parse_count),
+        _or_auto(parse_count),
         applies=lambda variant, axes: "threads_per_block" in variant.axes and not axes.get("grid"),
         phrase="{} threads a block",
+        listed=True,
+        shape=True,
     ),
     Axis(
         "granularity",
+        TUNING,
         "Granularity",
         "Adjacent cipher blocks that one thread takes in turn. With no `grid`, exactly enough "
         "threads are launched.",
-        _auto(parse_count),
+        _or_auto(parse_count),
         applies=_listed("granularity"),
         phrase="granularity {}",
+        listed=True,
+        shape=True,
     ),
     Axis(
         "shared_memory",
+        TUNING,
         "Shared memory cap",
         "A cap on the shared memory of one block, as `64 KiB`. By default all that the GPU allows.",
-        _auto(parse_size),
+        _or_auto(parse_size),
         applies=_listed("shared_memory"),
         show=_show_size,
         phrase="{} shared memory",
+        listed=True,
     ),
     Axis(
         "vector_bits",
+        TUNING,
         "Vector width cap",
         "A cap of 128, 256 or 512 on the width of the CPU's vectors. By default the widest.",
-        _auto(lambda text: int(one_of("vector width", text, ("128", "256", "512")))),
+        _or_auto(lambda text: int(one_of("vector width", text, ("128", "256", "512")))),
         applies=_listed("vector_bits"),
         phrase="{}-bit vectors",
+        listed=True,
     ),
     Axis(
         "key_passing",
+        TUNING,
         "Key passing",
         "The key reaches the kernel by `value` (default), or by a `copy` before each launch.",
         _choice("key passing", "value", "copy"),
         applies=_listed("key_passing"),
         default="value",
         phrase="key by {}",
+        listed=True,
     ),
     Axis(
         "cpu_load",
+        CONDITION,
         "CPU load (%)",
         "Background load from stress-ng, in percent of every usable CPU (default 0).",
         parse_percent,
@@ -377,6 +460,7 @@ _TABLE = [
     ),
     Axis(
         "cpu_load_kind",
+        CONDITION,
         "Kind of CPU load",
         "`compute` (default), `memory` (bandwidth) or `cache`.",
         _choice("kind of CPU load", "compute", "memory", "cache"),
@@ -386,6 +470,7 @@ _TABLE = [
     ),
     Axis(
         "gpu_load",
+        CONDITION,
         "GPU load (%)",
         "Background load from a second process, in percent of GPU utilisation (default 0).",
         parse_percent,
@@ -394,6 +479,7 @@ _TABLE = [
     ),
     Axis(
         "gpu_load_kind",
+        CONDITION,
         "Kind of GPU load",
         "`compute` (default), `memory` (bandwidth), `pcie` (copies both ways) or `compute-pcie`.",
         _choice("kind of GPU load", "compute", "memory", "pcie", "compute-pcie"),
@@ -403,6 +489,7 @@ _TABLE = [
     ),
     Axis(
         "pacing",
+        CONDITION,
         "Pacing",
         "`paced` samples have random pauses between them, and no gate or flush: the default "
         "throughout a sweep with any load, so that a load of 0 is a fair control; elsewhere it is "
@@ -414,9 +501,14 @@ _TABLE = [
 
 AXES = {axis.name: axis for axis in _TABLE}
 
-#: A case cannot be named without these; of `size` and `input`, it needs one.
-WITHOUT_DEFAULT = ("variant", "algorithm", "size", "input")
 
+def axes_in(*roles: Role) -> tuple[str, ...]:
+    return tuple(axis.name for axis in _TABLE if axis.role in roles)
+
+
+LISTED_AXES = tuple(axis.name for axis in _TABLE if axis.listed)
+WITHOUT_DEFAULT = tuple(axis.name for axis in _TABLE if axis.required)
+SHAPE_AXES = tuple(axis.name for axis in _TABLE if axis.shape)
+MATCHED_AXES = tuple(axis.name for axis in _TABLE if axis.matched)
 #: `best_of` and `worst_of` take this name for all of the shape's axes at once.
 LAUNCH_SHAPE = "launch_shape"
-SHAPE_AXES = ("grid", "threads_per_block", "granularity")

@@ -7,9 +7,11 @@ from cipherbench.base.errors import InputError
 from cipherbench.base.files import digest
 from cipherbench.model.algorithms import Algorithm
 from cipherbench.model.axes import AXES, Axes, Value, algorithm_of
-from cipherbench.model.variants import Variants
+from cipherbench.model.variants import SPLIT_PARTNERS, Variant, Variants, with_used
 
 MOST_CASES = 1_000_000
+
+Identity = tuple[tuple[str, Value], ...]
 
 
 @dataclass(frozen=True)
@@ -19,8 +21,18 @@ class Case:
     axes: Axes = field(compare=False)
 
     @property
+    def identity(self) -> Identity:
+        """What was asked, in full. Unlike the id, it does not depend on any default."""
+        return tuple(_without_size_of_input(self.axes).items())
+
+    @property
     def variant(self) -> str:
         return str(self.axes["variant"])
+
+    @property
+    def partners(self) -> tuple[str, ...]:
+        """The other variants that it may run."""
+        return SPLIT_PARTNERS if self.axes.get("transfer") == "split" else ()
 
     @property
     def algorithm(self) -> Algorithm:
@@ -77,8 +89,19 @@ class Case:
         return ", ".join(AXES[name].describe(self.axes[name]) for name in given)
 
 
+def variants_for(cases: Iterable[Case], variants: Variants) -> dict[str, Variant]:
+    return with_used((name for case in cases for name in (case.variant, *case.partners)), variants)
+
+
 def _chosen(axes: Axes) -> dict[str, Value]:
     return {name: value for name, value in axes.items() if value != AXES[name].default_for(axes)}
+
+
+def _without_size_of_input(axes: Axes) -> Axes:
+    """A file's content is in the fingerprint instead."""
+    if axes.get("input") is None:
+        return axes
+    return {name: value for name, value in axes.items() if name != "size"}
 
 
 def make_case(asked: Axes, variants: Variants) -> Case:
@@ -100,7 +123,4 @@ def make_case(asked: Axes, variants: Variants) -> Case:
     needed = algorithm_of(axes).iv_bytes
     if (iv := axes.get("iv")) and len(str(iv)) != 2 * needed and algorithm_of(axes).mode != "gcm":
         raise InputError(f"the iv '{iv}' must have {2 * needed} hex digits for {axes['algorithm']}")
-    identity = _chosen(axes)
-    if axes["input"] is not None:  # the file's content is in the fingerprint instead
-        identity.pop("size", None)
-    return Case(digest(identity), axes)
+    return Case(digest(_chosen(_without_size_of_input(axes))), axes)

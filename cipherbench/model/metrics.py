@@ -32,7 +32,10 @@ Metrics = Mapping[str, Metric]
 _PHASES = {
     "wall": ("Wall time", "All of a sample's passes, on the host's clock."),
     "cpu": ("Process CPU time", "CPU time of all threads, over the same stretch as `wall`."),
-    "startup": ("Process start-up", "From starting a cold process to its `main`."),
+    "startup": (
+        "Process start-up",
+        "From starting a cold process to its `main`, and loading the variant.",
+    ),
     "context": ("Context creation", "Creating the CUDA context in a cold process."),
     "key_setup": ("Key set-up", "Preparing the variant: key expansion and launch shape."),
     "allocation": ("Allocation", "Device buffers; part of `wall` only when `per-call`."),

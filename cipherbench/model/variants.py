@@ -1,39 +1,21 @@
-"""Variants as their files' opening comments describe them, read without building anything."""
+"""A variant: one build of one kernel's file."""
 
-import fnmatch
+import functools
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
-from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-from cipherbench.base import paths
-from cipherbench.base.document import as_list, parse_document, read_text
-from cipherbench.base.errors import InputError, one_of, unknown
-from cipherbench.base.units import parse_count, parse_number
-from cipherbench.model.algorithms import ALGORITHMS
-from cipherbench.model.sources import Source
+from cipherbench.base.errors import InputError, one_of
 
-#: The axes that apply only where a variant lists them.
-OWN_AXES = (
-    "threads",
-    "threads_per_block",
-    "grid",
-    "granularity",
-    "shared_memory",
-    "key_passing",
-    "message_size",
-    "vector_bits",
-)
-_REQUIRED = ("name", "description", "algorithms")
-_KEYS = (*_REQUIRED, "axes", "planning_gb_per_s", "cell_bytes")
 DEVICES = {".cpp": "cpu", ".cu": "gpu"}
-_T = TypeVar("_T")
+#: The CPU's part of a split transfer is run by the first of these that can.
+SPLIT_PARTNERS = ("cpu-vaes", "cpu-openssl")
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """How one build of a study's own kernel is compiled. Paths are within its kept source."""
+    """How a variant is compiled. Paths are those of a result set's archive of sources."""
 
     #: What the study calls all the builds of this file.
     kernel: str
@@ -58,16 +40,28 @@ class Variant:
     sources: str
     #: The memory that holds one byte of the message, for the same forecast.
     cell_bytes: int = 1
-    #: The folder of a result set that holds its source.
-    kept: str = ""
-    #: None for a variant that CMake builds.
+    #: None for a shipped variant that was stored in format 1.
     recipe: Recipe | None = None
-    #: None once the variant has been stored.
-    source: Source | None = field(default=None, compare=False, repr=False)
+    #: Its file and headers as they were read. Empty once the variant has been stored.
+    files: Mapping[str, bytes] = field(default_factory=dict, compare=False, repr=False)
+
+    @property
+    def shipped(self) -> bool:
+        return self.recipe is None or self.recipe.file.startswith("kernels/variants/")
+
+    @functools.cached_property
+    def mentions(self) -> frozenset[str]:
+        """What may name the other variants that it takes from `registry()`: each quoted word."""
+        texts = [text for name, text in self.files.items() if not name.startswith("kernels/")]
+        if not self.recipe or not any(b"registry" in text for text in texts):
+            return frozenset()
+        texts += (value.encode() for value in self.recipe.define.values())
+        words = (word.decode() for text in texts for word in re.findall(rb'"([\w.-]+)"', text))
+        return frozenset(words) - {self.recipe.declared}
 
     def to_json(self) -> dict[str, Any]:
-        fields = asdict(replace(self, source=None))
-        return {key: value for key, value in fields.items() if value is not None}
+        fields = asdict(replace(self, files={}))
+        return {key: value for key, value in fields.items() if key != "files" and value is not None}
 
     @classmethod
     def from_json(cls, fields: Mapping[str, Any]) -> "Variant":
@@ -78,20 +72,15 @@ class Variant:
 Variants = Mapping[str, Variant]
 
 
-def find_variants() -> dict[str, Variant]:
-    variants: dict[str, Variant] = {}
-    shipped = [
-        paths.TREE / name for name in ("kernels/variants/cpu", "kernels/variants/gpu", "kernels")
-    ]
-    for folder in [*shipped, *paths.extra_kernel_folders()]:
-        if not folder.is_dir():
-            raise InputError(f"CIPHERBENCH_KERNELS names {folder}, which is not a folder")
-        for path in sorted(folder.iterdir()):
-            if path.suffix in DEVICES:
-                variant = read_variant(path)
-                if variants.setdefault(variant.name, variant) is not variant:
-                    raise InputError(f"{path}: another file is already named '{variant.name}'")
-    return variants
+def with_used(names: Iterable[str], variants: Variants) -> dict[str, Variant]:
+    """Those variants, and all that they take from `registry()`."""
+    found: dict[str, Variant] = {}
+    waiting = list(names)
+    for name in waiting:
+        if name in variants and name not in found:
+            found[name] = variants[name]
+            waiting += sorted(variants[name].mentions)
+    return found
 
 
 def builds_of(name: str, variants: Variants) -> list[str]:
@@ -110,61 +99,3 @@ def one_variant(name: str, variants: Variants) -> str:
     if others:
         raise InputError(f"'{name}' has {1 + len(others)} builds; name one of them, as '{first}'")
     return first
-
-
-def variant_name(text: object) -> str:
-    if not isinstance(text, str) or not re.fullmatch(r"[A-Za-z0-9][\w.-]{0,63}", text, re.ASCII):
-        raise InputError(f"the name '{text}' must be up to 64 letters, digits, '-', '_' and '.'")
-    return text
-
-
-def read_variant(path: Path, include: Sequence[Path] = ()) -> Variant:
-    if path.suffix not in DEVICES:
-        raise InputError(f"{path}: a variant is a .cpp (CPU) or .cu (GPU) file")
-    match = re.search(r"^// ?---[ \t\r]*\n(.*?)^// ?---", read_text(path), re.DOTALL | re.MULTILINE)
-    if not match:
-        raise InputError(f"{path}: a variant opens with a YAML comment between two '// ---' lines")
-    above = "\n" * match.string.count("\n", 0, match.start(1))
-    header = parse_document(above + re.sub(r"(?m)^// ?", "", match[1]), str(path))
-    fields = header.data
-    for key, value in fields.items() if isinstance(fields, dict) else []:
-        if key not in _KEYS:
-            raise header.error((key,), unknown("key", key, _KEYS))
-        items = as_list(value) if key in ("algorithms", "axes") else [value]
-        if not all(isinstance(item, str) for item in items):
-            raise header.error((key,), "expected plain text")
-    if not isinstance(fields, dict) or not all(map(fields.get, _REQUIRED)):
-        raise header.error((), f"the opening comment needs {', '.join(_REQUIRED)}")
-
-    def read(key: str, parse: Callable[[Any], _T], default: object = "1") -> _T:
-        with header.at(key):
-            return parse(fields.get(key, default))
-
-    name, source = read("name", variant_name), Source.read(path, include)
-    return Variant(
-        name=name,
-        description=fields["description"],
-        device=DEVICES[path.suffix],
-        algorithms=read("algorithms", _algorithms),
-        axes=read("axes", lambda axes: [one_of("axis", a, OWN_AXES) for a in as_list(axes)], []),
-        planning_gb_per_s=read("planning_gb_per_s", _speed),
-        sources=source.digest,
-        cell_bytes=read("cell_bytes", parse_count),
-        kept=f"kernels/{name}/{source.digest}",
-        source=source,
-    )
-
-
-def _speed(text: str) -> float:
-    if (speed := parse_number(text)) <= 0:
-        raise InputError(f"'{text}' must be above 0")
-    return speed
-
-
-def _algorithms(patterns: str | list[str]) -> list[str]:
-    names: list[str] = []
-    for pattern in as_list(patterns):
-        names += fnmatch.filter(ALGORITHMS, pattern.lower()) or [
-            one_of("algorithm", pattern, ALGORITHMS)
-        ]
-    return list(dict.fromkeys(names))

@@ -49,7 +49,7 @@ def _named_apart(found: list[tuple[Path, ResultSet]]) -> list[ResultSet]:
     seen: Counter[str] = Counter()
     for place, results in found:
         name = results.name
-        twins = [other.parent.parts[::-1] for other, one in found if one.name == name]
+        twins = [other.parent.parts[::-1] for other, twin in found if twin.name == name]
         differing = (
             level for level, parts in enumerate(zip(*twins, strict=False)) if len(set(parts)) > 1
         )

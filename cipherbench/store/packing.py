@@ -13,6 +13,7 @@ from fnmatch import fnmatch
 from pathlib import Path, PurePosixPath
 
 from cipherbench.base.errors import InputError
+from cipherbench.base.files import replacing
 from cipherbench.base.host import own_names
 from cipherbench.base.units import format_size
 
@@ -46,10 +47,8 @@ def files_of(folder: Path, exclude: Sequence[str] = ()) -> list[Path]:
 
 def write_zip(folder: Path, files: Iterable[Path], name: str, target: Path) -> None:
     """Under one folder called `name`, with no dates or owners: the same set gives the same zip."""
-    partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with zipfile.ZipFile(partial, "w") as archive:
+        with replacing(target) as file, zipfile.ZipFile(file, "w") as archive:
             for path in files:
                 entry = zipfile.ZipInfo(f"{name}/{path.relative_to(folder).as_posix()}")
                 entry.compress_type = zipfile.ZIP_DEFLATED
@@ -57,12 +56,8 @@ def write_zip(folder: Path, files: Iterable[Path], name: str, target: Path) -> N
                 entry.file_size = path.stat().st_size
                 with path.open("rb") as source, archive.open(entry, "w") as sink:
                     shutil.copyfileobj(source, sink, _BLOCK)
-        partial.replace(target)
     except OSError as error:
         raise InputError(f"cannot write {target}: {error.strerror}") from None
-    finally:
-        with suppress(OSError):
-            partial.unlink()
 
 
 def identifying(files: Iterable[Path]) -> list[Path]:

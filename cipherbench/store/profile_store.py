@@ -9,6 +9,7 @@ from typing import Any
 from cipherbench.base.files import write_bytes, write_json
 from cipherbench.model.cases import Case
 from cipherbench.model.counters import Counters
+from cipherbench.store.format1 import read_fingerprint
 from cipherbench.store.result_set import ResultSet
 from cipherbench.study.plan import Plan
 
@@ -39,7 +40,7 @@ class Missing:
 
 _NOT_COLLECTED = Missing(
     "not-collected",
-    "No run has profiled this case with its present sources and preset.",
+    "No run has profiled this case with its present sources.",
     "Run the study again on that machine; only the profiles that it lacks are collected.",
 )
 
@@ -86,9 +87,10 @@ class ProfileStore:
     def _fresh(self, case: Case, extension: str) -> dict[str, Any]:
         try:
             fields = dict(json.loads(self._file(case, extension).read_bytes()))
-        except (OSError, TypeError, ValueError):
+            fingerprint = read_fingerprint(fields["fingerprint"])
+        except (OSError, KeyError, TypeError, ValueError):
             return {}
-        return fields if fields.get("fingerprint") == self._fingerprints.get(case.id) else {}
+        return fields if fingerprint == self._fingerprints.get(case.id) else {}
 
 
 def _launch(kernel: str, counters: dict[str, Any]) -> KernelLaunch:

@@ -1,43 +1,23 @@
 """A result set: everything that one machine measured, in one folder that can be moved."""
 
 import csv
-import math
+import functools
 from dataclasses import dataclass
+from math import isfinite
 from pathlib import Path, PurePath
 from typing import Any
 
 from cipherbench.base import paths
 from cipherbench.base.errors import InputError, unknown
 from cipherbench.base.files import read_json, write_json
-from cipherbench.store.journal import Journals, Record, files_in
+from cipherbench.base.schemas import read_schema, violations
+from cipherbench.store import format1, journal
+from cipherbench.store.history import Journals
 from cipherbench.study.plan import Plan
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 Facts = dict[str, Any]
-
-#: What a report reads of a run's facts. A key that ends in ? may be null.
-_FACTS = {
-    "date": str,
-    "system": str,
-    "hardware": {
-        "cpu": str,
-        "cpus": int,
-        "memory_bytes": int,
-        "gpu?": {"name": str, "multiprocessors": int, "clock_mhz": int, "memory_bytes": int},
-        "no_gpu?": str,
-    },
-    "driver?": str,
-    "toolkit": {"cuda?": str, "architectures": list, "compiler": str, "openssl": str},
-    "flags": {"cxx": str},
-    "commit?": str,
-    "versions": dict,
-}
-_RECORDS: dict[str, dict[str, type]] = {
-    "ok": {"ns": dict, "resolved": dict},
-    "skipped": {"reason": str},
-    "failed": {"reason": str, "cause": str},
-}
 
 
 @dataclass(frozen=True)
@@ -76,11 +56,11 @@ class ResultSet:
         within a study or a journal shows when that is read."""
         self.machine()
         for path in [self.folder / "machine.json", *self.run_files()]:
-            if (lacking := _lacking(read_json(path), _FACTS)) is not None:
-                raise InputError(f"{path} is damaged: it has no valid {lacking or 'facts'}")
+            if flaw := _flaw(read_json(path), "facts"):
+                raise InputError(f"{path} is damaged: {flaw}")
         for study in self._summarised():
             journals = self.folder / "journals" / study
-            if not self.plan_file(study).is_file() or not files_in(journals):
+            if not self.plan_file(study).is_file() or not journal.files_in(journals):
                 raise InputError(f"{self.folder} is damaged: the files of {study} are missing")
 
     def _summarised(self) -> list[str]:
@@ -91,7 +71,7 @@ class ResultSet:
                 rows = [row for row in csv.DictReader(file) if row.get("status") == "ok"]
         except (OSError, ValueError, csv.Error):
             return []
-        traces = {path.stem for path in self.folder.glob("studies/*.json")}
+        traces = {path.stem for path in self.plan_files()}
         traces |= {path.name for path in self.folder.glob("journals/*")}
         return sorted(traces.intersection(row.get("study") for row in rows))
 
@@ -112,71 +92,82 @@ class ResultSet:
         path = self.plan_file(study)
         data = read_json(path)
         try:
-            return Plan.from_json(data)
+            return Plan.from_json(data if "format_version" in data else format1.upgrade_plan(data))
         except InputError as error:
             raise InputError(f"{path} is damaged, or from a newer cipherbench: {error}") from None
         except (KeyError, TypeError, AttributeError, ValueError) as error:
             raise InputError(f"{path} is damaged: {error!r}") from None
 
+    def plan_files(self) -> list[Path]:
+        return sorted(self.folder.glob("studies/*.json"))
+
     def plans(self) -> list[Plan]:
-        return [self.plan(path.stem) for path in sorted(self.folder.glob("studies/*.json"))]
+        return [self.plan(path.stem) for path in self.plan_files()]
 
     def store_plan(self, plan: Plan) -> None:
-        data = plan.to_json()
-        data["study"] = _without_folders(data["study"])
-        write_json(self.plan_file(plan.name), data, indent=None)
+        write_json(self.plan_file(plan.name), _stored_form(plan), indent=None)
+
+    def has_plan(self, plan: Plan) -> bool:
+        """Whether it is stored as it is, whichever archive has its sources."""
+        path, unset = self.plan_file(plan.name), {"sources": ""}
+        stored = read_json(path) if path.is_file() else None
+        return isinstance(stored, dict) and stored | unset == _stored_form(plan) | unset
 
     def journal_file(self, study: str, run: str, round_number: int) -> Path:
         return self.folder / "journals" / study / f"{run}-round-{round_number}.jsonl"
 
     def journals(self, plan: Plan) -> Journals:
-        files = files_in(self.folder / "journals" / plan.name)
+        files = journal.files_in(self.folder / "journals" / plan.name)
         try:
-            journals = Journals.read(files, plan.fingerprints)
-            for case in plan.cases:
-                history = journals.histories.get(case.id)
-                for record in history.records if history else []:
-                    _check_record(record, case.clock)
+            records = (record for file in files for record in journal.read(file))
+            journals = Journals.of(records, plan.fingerprints)
+            _check_records(journals, plan)
         except (KeyError, TypeError, ValueError, AttributeError) as error:
             message = f"a journal of {plan.name} in {self.folder} is damaged: {error!r}"
             raise InputError(message) from None
         return journals
 
 
-def _lacking(value: object, shape: object) -> str | None:
-    """The first place at which `value` does not have that shape; empty if that is its top."""
-    if isinstance(shape, type):
-        return None if isinstance(value, shape) else ""
-    if not isinstance(value, dict) or not isinstance(shape, dict):
-        return ""
-    for key, inner in shape.items():
-        name = key.removesuffix("?")
-        if name not in value:
-            return str(name)
-        excused = value[name] is None and name != key
-        if not excused and (place := _lacking(value[name], inner)) is not None:
-            return f"{name}.{place}".rstrip(".")
+@functools.cache
+def _schema(name: str) -> dict[str, Any]:
+    return dict(read_schema("result_set")[name])
+
+
+def _flaw(value: object, schema: str) -> str | None:
+    """The first place at which the value does not fit that schema, and why."""
+    for error in violations(value, _schema(schema)):
+        return f"{error.json_path.lstrip('$.') or schema}: {error.message[:200]}"
     return None
 
 
-def _check_record(record: Record, clock: str) -> None:
-    own = _RECORDS[record["status"]]
-    if lacking := _lacking(record, {"run": str, "round": int, "level": str, **own}):
-        raise KeyError(lacking)
-    if record["status"] == "ok":
-        count = len(record["ns"][clock])
-        for times in record["ns"].values():
-            if not 0 < len(times) == count or not math.isfinite(sum(times)):
-                raise ValueError(f"the samples of case {record['case']}")
+def _check_records(journals: Journals, plan: Plan) -> None:
+    """The schema is slow, and so sees one record of each shape."""
+    shapes = set()
+    for case in plan.cases:
+        history = journals.histories.get(case.id)
+        for record in history.records if history else []:
+            shape = record["status"], *record, *map(type, record.values())
+            if shape not in shapes and (flaw := _flaw(record, "record")):
+                raise ValueError(flaw)
+            shapes.add(shape)
+            for times in record["ns"].values() if record["status"] == "ok" else []:
+                if not 0 < len(times) == len(record["ns"][case.clock]) or not isfinite(sum(times)):
+                    raise ValueError(f"the samples of case {case.id}")
 
 
-def _without_folders(value: Any, place: tuple[str, ...] = ()) -> Any:
+def _stored_form(plan: Plan) -> dict[str, Any]:
+    """It says its own format, since parts of a set may be copied over a set of another."""
+    study = without_folders(plan.study.data)
+    return {"format_version": FORMAT_VERSION, **plan.to_json(), "study": study}
+
+
+def without_folders(value: Any, place: tuple[str, ...] = ()) -> Any:
     """A study with the files that it names cut down to their names, which is all that a set needs.
     Their folders may name the user."""
     if isinstance(value, dict):
-        return {key: _without_folders(item, (*place, key)) for key, item in value.items()}
+        return {key: without_folders(item, (*place, key)) for key, item in value.items()}
     if isinstance(value, list):
-        return [_without_folders(item, place) for item in value]
+        return [without_folders(item, place) for item in value]
     named = [("paper", "numbers"), ("kernels",), ("kernels", "file"), ("kernels", "include")]
     is_file = place[-1] == "input" or place in named
     return PurePath(value).name if is_file else value

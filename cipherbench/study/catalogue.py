@@ -9,33 +9,22 @@ from typing import Any
 
 from cipherbench.base.document import is_word
 from cipherbench.base.errors import InputError
-from cipherbench.model.axes import LAUNCH_SHAPE, SHAPE_AXES, Axes, Value
+from cipherbench.model.axes import (
+    CONDITION,
+    LAUNCH_SHAPE,
+    MATCHED_AXES,
+    SHAPE_AXES,
+    WORK,
+    Axes,
+    Value,
+    axes_in,
+)
 from cipherbench.model.cases import MOST_CASES, Case
 from cipherbench.study.quantities import Quantity, Side, steps_of
 from cipherbench.study.vocabulary import QUANTITY_AXES, Vocabulary
 
-#: A baseline is compared on the same work under the same conditions; its other axes are its own.
-_SAME_WORK = (
-    "algorithm",
-    "direction",
-    "size",
-    "input",
-    "iv",
-    "message_size",
-    "message_lengths",
-    "associated_data",
-    "tag_size",
-    "io",
-    "passes",
-    "process",
-    "cpu_load",
-    "cpu_load_kind",
-    "gpu_load",
-    "gpu_load_kind",
-    "pacing",
-)
-#: It also shares each of these, in this order, if any of its cases does.
-_PREFERRED = ("transfer", "host_memory", "threads")
+#: A baseline does the same work under the same conditions.
+_SAME_WORK = axes_in(WORK, CONDITION)
 _ANY = "any value"
 
 
@@ -69,6 +58,7 @@ class Catalogue:
         baseline: str | None = None,
     ) -> None:
         self.cases = {case.id: case for case in cases}
+        self._by_identity = {case.identity: case for case in self.cases.values()}
         self.vocabulary = vocabulary
         self.implied = implied
         self._values: dict[str, dict[Value, None]] = defaultdict(dict)
@@ -104,7 +94,7 @@ class Catalogue:
         return self.vocabulary.case({**self.implied, **where})
 
     def find(self, where: Axes) -> Case | None:
-        return self.cases.get(self.identify(where).id)
+        return self._by_identity.get(self.identify(where).identity)
 
     def candidates(self, side: Side) -> Candidates:
         if side.baseline:
@@ -144,7 +134,7 @@ class Catalogue:
                     self.identify(side.where).describe()
                     if side.names_a_case
                     else ", ".join(
-                        self.vocabulary.text(*one, alone=True) for one in side.where.items()
+                        self.vocabulary.text(*item, alone=True) for item in side.where.items()
                     )
                 )
                 what = "the baseline of " if side.baseline else ""
@@ -166,18 +156,18 @@ class Catalogue:
 
     @functools.cached_property
     def _baselines(self) -> dict[tuple[Value, ...], Candidates]:
-        """By their work, and by that and each combination of the preferred axes."""
+        """By their work, and by that and each combination of the matched axes."""
         groups: dict[tuple[Value, ...], Candidates] = defaultdict(Candidates)
         for case in (case for case in self.cases.values() if case.variant == self._baseline):
             label = case.describe(axis for axis in case.chosen() if axis not in _SAME_WORK)
-            for asked in itertools.product(*((_ANY, case.axes.get(axis)) for axis in _PREFERRED)):
+            for asked in itertools.product(*((_ANY, case.axes.get(axis)) for axis in MATCHED_AXES)):
                 groups[*_work_of(case), *asked][case] = label
         return dict(groups)
 
     def _baselines_for(self, case: Case) -> Candidates:
         """Those on the same work, and with the same transfer if there are any."""
         work = _work_of(case)
-        for asked in itertools.product(*((case.axes.get(axis), _ANY) for axis in _PREFERRED)):
+        for asked in itertools.product(*((case.axes.get(axis), _ANY) for axis in MATCHED_AXES)):
             if found := self._baselines.get((*work, *asked)):
                 return found
         return Candidates()

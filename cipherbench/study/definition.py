@@ -1,5 +1,6 @@
 """A study: what its file declares, whichever cases of it are planned."""
 
+import functools
 import os
 from collections import Counter
 from pathlib import Path
@@ -9,9 +10,10 @@ from cipherbench.base import paths
 from cipherbench.base.document import Document, read_document
 from cipherbench.base.errors import InputError, one_of
 from cipherbench.base.files import folder_name, slug
+from cipherbench.base.schemas import check_shape, read_schema
+from cipherbench.model.axes import AXES
 from cipherbench.model.metrics import METRICS, PHASES, Metric
 from cipherbench.model.variants import Variants, one_variant
-from cipherbench.schema import check_shape
 from cipherbench.study.catalogue import Catalogue, implied_axes
 from cipherbench.study.claims import Claim, expand_claim
 from cipherbench.study.default_exhibits import default_exhibits
@@ -111,7 +113,7 @@ class StudyFile(Study):
 
     def __init__(self, path: Path, variants: Variants) -> None:
         document = read_document(path)
-        check_shape(document)
+        check_shape(document, study_schema())
         self.own = own_variants(document, path.parent, variants)
         super().__init__(document, {**variants, **self.own})
         self.path = path
@@ -134,6 +136,19 @@ class StudyFile(Study):
         self.claims(self.catalogue, checked=True)
         self.headlines(self.catalogue, checked=True)
         marked_cases(document, self.catalogue, checked=True)
+
+
+@functools.cache
+def study_schema() -> dict[str, Any]:
+    schema: dict[str, Any] = read_schema("study")
+    for part in schema["$defs"].values():
+        if shape := part.get("with_axes"):
+            axes = {
+                name: {"$ref": f"#/$defs/{shape}", "description": axis.help}
+                for name, axis in AXES.items()
+            }
+            part["properties"] = axes | part["properties"]
+    return schema
 
 
 def shipped_studies() -> dict[str, Path]:

@@ -2,7 +2,7 @@
 None of this reaches a result."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from cipherbench.model.axes import grid_of
@@ -57,20 +57,24 @@ class Forecast:
         if self.too_slow(case):
             return 0.1
         sampling = self.plan.protocol.sampling(case, round_number)
-        one = self.sample_s(case)
+        sample_s = self.sample_s(case)
         samples = sampling["samples"]
         if sampling["budget_s"]:
-            samples = min(samples, max(1, sampling["budget_s"] // one))
+            samples = min(samples, max(1, sampling["budget_s"] // sample_s))
         if case.axes["process"] == "cold" and case.on_gpu:
-            one += _COLD_GPU_S
+            sample_s += _COLD_GPU_S
         checking = _distinct_bytes(case) / (_CHECK_BYTES_PER_S_A_CPU * min(self.cpus, 8))
-        warming = min(10 * one, 0.08)
-        return _CASE_S + warming + checking + samples * (one + sampling["pause_s"])
+        warming = min(10 * sample_s, 0.08)
+        return _CASE_S + warming + checking + samples * (sample_s + sampling["pause_s"])
 
     def whole_round_s(self, cases: Iterable[Case], round_number: int) -> float:
         rounds_for = self.plan.protocol.rounds_for
         sampled = (case for case in cases if round_number <= rounds_for(case))
         return _ROUND_S + sum(self.round_s(case, round_number) for case in sampled)
+
+    def study_s(self, cases: Collection[Case]) -> float:
+        numbers = range(1, self.plan.protocol.rounds + 1)
+        return sum(self.whole_round_s(cases, number) for number in numbers)
 
     def memory(self, cases: Iterable[Case]) -> tuple[int, int]:
         """The most that any of the cases needs, of the host's and of the GPU's."""
@@ -85,9 +89,11 @@ class Forecast:
         if protocol.timeout_s:
             return protocol.timeout_s
         sampling = protocol.sampling(case, round_number)
-        one = protocol.limit_s or 100 * self.sample_s(case)
+        sample_s = protocol.limit_s or 100 * self.sample_s(case)
         samples = 1 if sampling["budget_s"] else sampling["samples"]
-        sampled = samples * one + sampling["budget_s"] + sampling["samples"] * sampling["pause_s"]
+        sampled = (
+            samples * sample_s + sampling["budget_s"] + sampling["samples"] * sampling["pause_s"]
+        )
         return 60 + _distinct_bytes(case) / 20e6 + 5 * sampled
 
 

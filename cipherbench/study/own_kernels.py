@@ -13,7 +13,8 @@ from cipherbench.base.document import Document, Key, as_list, is_word
 from cipherbench.base.errors import InputError
 from cipherbench.base.files import digest
 from cipherbench.base.units import geometric_steps, parse_count
-from cipherbench.model.variants import Recipe, Variant, Variants, read_variant, variant_name
+from cipherbench.model.variant_files import read_variant, variant_name
+from cipherbench.model.variants import Variant, Variants
 
 MOST_BUILDS = 1000
 #: nvcc hands its arguments to a shell, so a flag may hold nothing that a shell acts on.
@@ -50,8 +51,7 @@ class _Kernel:
         (kernel,) = self._each("name", variant_name) or [plain.name]
         flags = [flag for words in self._each("flags", _flags) for flag in words]
         settings = self._settings(plain.device)
-        source = plain.source
-        assert source is not None
+        assert plain.recipe is not None
         for values in itertools.product(*(values for values, _ in settings.values())):
             define = dict(zip(settings, values, strict=True))
             named = [f"+{key}={value}" for key, value in define.items() if settings[key][1]]
@@ -60,9 +60,8 @@ class _Kernel:
             yield replace(
                 plain,
                 name=kernel + "".join(named),
-                sources=digest([source.digest, own, define]),
-                kept=f"kernels/{kernel}/{source.digest}",
-                recipe=Recipe(kernel, plain.name, source.file, source.include, own, define),
+                sources=digest([plain.sources, own, define]),
+                recipe=replace(plain.recipe, kernel=kernel, flags=own, define=define),
             )
 
     def _settings(self, device: str) -> dict[str, tuple[list[str], bool]]:

@@ -2,17 +2,19 @@
 
 import functools
 from dataclasses import asdict, dataclass, field
-from pathlib import Path
 from typing import Any
 
 from cipherbench.base.document import Document
-from cipherbench.model.axes import Axes, Value
+from cipherbench.model.axes import AXES, Axes
 from cipherbench.model.cases import Case
 from cipherbench.model.variants import Variant
 from cipherbench.study.catalogue import Catalogue
 from cipherbench.study.definition import Study, StudyFile
 from cipherbench.study.presets import Protocol
 from cipherbench.study.published import published_text
+
+#: A digest for each named part of what a case's samples depend on.
+Fingerprint = dict[str, str]
 
 
 @dataclass
@@ -23,13 +25,21 @@ class Plan:
     cases: list[Case]
     implied: Axes
     published: str
-    #: By case id. Only samples that carry these are summarised; the build supplies them.
-    fingerprints: dict[str, str] = field(default_factory=dict)
+    #: By case id. Only samples that carry these are summarised; the harness supplies them.
+    fingerprints: dict[str, Fingerprint] = field(default_factory=dict)
+    #: The result set's archive that holds the study and its sources.
+    sources: str = ""
 
     @classmethod
     def of(cls, study: StudyFile, preset: str) -> "Plan":
         protocol, cases = study.protocols[preset], study.cases[preset]
-        return cls(study, preset, protocol, cases, study.implied, published_text(study))
+        # A selection must mean the same in a stored study when a default has changed since.
+        defaults = {
+            name: axis.default
+            for name, axis in AXES.items()
+            if not axis.required and not callable(axis.default)
+        }
+        return cls(study, preset, protocol, cases, defaults | study.implied, published_text(study))
 
     @property
     def name(self) -> str:
@@ -39,17 +49,6 @@ class Plan:
     def catalogue(self) -> Catalogue:
         return Catalogue(self.cases, self.study.vocabulary, self.implied, self.study.baseline)
 
-    @property
-    def variants(self) -> list[Variant]:
-        """Those that have a case."""
-        return [self.study.vocabulary.variants[v] for v in {c.variant: None for c in self.cases}]
-
-    def write_sources(self, folder: Path) -> None:
-        """As they were when the study was read, so that a later edit cannot slip into its run."""
-        for kept, source in {variant.kept: variant.source for variant in self.variants}.items():
-            if source is not None:
-                source.write(folder / kept)
-
     def to_json(self) -> dict[str, Any]:
         return {
             "preset": self.preset,
@@ -57,19 +56,17 @@ class Plan:
             "study": self.study.data,
             "variants": [variant.to_json() for variant in self.study.vocabulary.variants.values()],
             "implied": self.implied,
-            "cases": {case.id: case.chosen() for case in self.cases},
+            "cases": {case.id: case.axes for case in self.cases},
             "fingerprints": self.fingerprints,
             "published": self.published,
+            "sources": self.sources,
         }
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Plan":
         variants = {fields["name"]: Variant.from_json(fields) for fields in data["variants"]}
         study = Study(Document(f"the study {data['study']['name']}", data["study"]), variants)
-        chosen: dict[str, dict[str, Value]] = data["cases"]
-        cases = [Case(key, study.vocabulary.case(axes).axes) for key, axes in chosen.items()]
-        implied = data["implied"]
-        protocol = Protocol(**data["protocol"])
-        return cls(
-            study, data["preset"], protocol, cases, implied, data["published"], data["fingerprints"]
-        )
+        # Only an axis that is newer than the plan takes its default.
+        cases = [Case(key, study.vocabulary.case(axes).axes) for key, axes in data["cases"].items()]
+        stored = {key: data[key] for key in ("implied", "published", "fingerprints", "sources")}
+        return cls(study, data["preset"], Protocol(**data["protocol"]), cases, **stored)

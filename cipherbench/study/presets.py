@@ -28,14 +28,18 @@ class Protocol:
     pause_s: float
     timeout_s: float = 0
 
+    def samples_for(self, case: Case) -> int:
+        return self.loaded_samples if case.paced else self.samples
+
     def rounds_for(self, case: Case) -> int:
-        return min(self.rounds, self.loaded_samples if case.paced else self.samples)
+        return min(self.rounds, self.samples_for(case))
 
     def sampling(self, case: Case, round_number: int) -> dict[str, float]:
-        """What the harness is told. The samples are dealt out over the rounds."""
-        total = self.loaded_samples if case.paced else self.samples
+        """What the harness is told. The samples are dealt out over the rounds, and any further
+        round is like the first."""
+        first = round_number - 1 if round_number <= self.rounds_for(case) else 0
         return {
-            "samples": len(range(round_number - 1, total, self.rounds)),
+            "samples": len(range(first, self.samples_for(case), self.rounds)),
             "budget_s": self.loaded_budget_s if case.paced else self.budget_s,
             "limit_s": self.limit_s,
             "pause_s": self.pause_s if case.paced else 0,
@@ -61,4 +65,7 @@ def _preset(name: str) -> Protocol:
 def protocol_for(preset: str, overrides: Mapping[str, Any]) -> Protocol:
     """The preset's protocol, with a study's `protocol` on top."""
     common = {key: value for key, value in overrides.items() if key not in PRESETS}
-    return replace(_preset(preset), **_parse(common | overrides.get(preset, {})))
+    given, usual = _parse(common | overrides.get(preset, {})), _preset(preset)
+    counts = {"samples": usual.samples, "loaded_samples": usual.loaded_samples}
+    a_sample_each = {key: max(count, given.get("rounds", 0)) for key, count in counts.items()}
+    return replace(usual, **a_sample_each | given)

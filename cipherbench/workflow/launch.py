@@ -1,16 +1,17 @@
 """`cipherbench run`: starts Snakemake on the Snakefile, or says what that would take."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
-from cipherbench.base.errors import InputError
-from cipherbench.base.host import file_lock, usable_cpus
+from cipherbench.base.files import read_json
+from cipherbench.base.host import usable_cpus
 from cipherbench.base.terminal import console, print_table
 from cipherbench.base.units import approximate_size, format_duration
 from cipherbench.study.forecast import Forecast
-from cipherbench.workflow.outcome import print_outcome
+from cipherbench.study.targets import Target
+from cipherbench.workflow.outcome import has_report, print_outcome
+from cipherbench.workflow.places import folder_of_links
 from cipherbench.workflow.progress import follow
-from cipherbench.workflow.run import Run, Target
+from cipherbench.workflow.run import Run
 from cipherbench.workflow.snakemake_process import Snakemake
 
 
@@ -19,8 +20,7 @@ def print_forecast(targets: Sequence[Target]) -> None:
     total_s = 0.0
     for target in targets:
         forecast, protocol = Forecast(target.plan, usable_cpus()), target.plan.protocol
-        rounds = range(1, protocol.rounds + 1)
-        seconds = sum(forecast.whole_round_s(target.cases, number) for number in rounds)
+        seconds = forecast.study_s(target.cases)
         total_s += seconds
         host, gpu = map(approximate_size, forecast.memory(target.cases))
         cases = len(target.cases)
@@ -32,22 +32,7 @@ def print_forecast(targets: Sequence[Target]) -> None:
     )
 
 
-@contextmanager
-def holding(run: Run) -> Iterator[None]:
-    """Two runs into one result set take turns."""
-    try:
-        run.work.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot write to {run.work.parents[1]}: {error.strerror}") from None
-
-    def waiting() -> None:
-        console(stderr=True).print(f"Waiting for another run into {run.results.folder}.")
-
-    with file_lock(run.lock_file, on_wait=waiting):
-        yield
-
-
-def attend(workflows: Sequence[Snakemake]) -> None:
+def show_progress(workflows: Sequence[Snakemake]) -> None:
     errors = console(stderr=True)
     try:
         follow(workflows, errors)
@@ -56,19 +41,21 @@ def attend(workflows: Sequence[Snakemake]) -> None:
         raise
 
 
-def conclude(workflow: Snakemake) -> int:
+def conclude(workflow: Snakemake, extra: Sequence[str]) -> int:
     """Prints how a workflow that was to make the report has ended, and returns the exit status."""
     if error := workflow.error():
         raise error
-    if workflow.run.outcome_file.is_file():
-        return print_outcome(workflow.run)
-    print("\n".join(workflow.log()))  # its own arguments asked for something else, such as --dag
-    return 0
+    run, log = workflow.run, workflow.log()
+    rendered = has_report(run) and read_json(run.outcome_file)["run"] == run.id
+    if extra and not rendered:  # they may have asked for something else, such as --dag
+        print("\n".join(log))
+        if not (has_report(run) and any("Nothing to be done" in line for line in log)):
+            return 0
+    return print_outcome(run)
 
 
-def run_workflow(run: Run, targets: Sequence[Target], device: int, extra: Sequence[str]) -> int:
-    with holding(run):
-        run.begin(targets, device)
-        with Snakemake(run, ["report"], ["--cores", "all", *extra]) as workflow:
-            attend([workflow])
-        return conclude(workflow)
+def run_workflow(run: Run, extra: Sequence[str]) -> int:
+    with run.begun(), folder_of_links(run) as folder:
+        with Snakemake(run, folder, ["report"], ["--cores", "all", *extra]) as workflow:
+            show_progress([workflow])
+        return conclude(workflow, extra)

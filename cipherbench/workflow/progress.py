@@ -28,7 +28,8 @@ class Pace:
     def apply(self, event: dict[str, object]) -> None:
         self.doing = str(event.get("doing", self.doing))
         if "total" in event:
-            self.total, self._started = float(str(event["total"])), time.monotonic()
+            self.total, self.done = float(str(event["total"])), 0
+            self._started = time.monotonic()
         self.done += float(str(event.get("done", 0)))
 
     def left(self) -> str:
@@ -91,11 +92,11 @@ def follow(workflows: Sequence[Snakemake], console: Console) -> None:
     bar = Progress(*columns, console=console, auto_refresh=False, transient=True, disable=not live)
     with bar:
         lines = [
-            _Followed(one, bar, f"{one.run.results.name}: " if len(workflows) > 1 else "")
-            for one in workflows
+            _Followed(workflow, bar, f"{workflow.run.machine}: " if len(workflows) > 1 else "")
+            for workflow in workflows
         ]
         while True:
-            running = [one for one in workflows if one.poll() is None]
+            running = [workflow for workflow in workflows if workflow.poll() is None]
             for line in lines:
                 line.catch_up()
             if not running:

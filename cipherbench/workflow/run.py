@@ -1,76 +1,27 @@
 """One run: what was asked, and the working folder through which its jobs share that."""
 
+import os
+import pickle
 import secrets
 import shutil
-from collections.abc import Sequence
-from dataclasses import dataclass
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
-from cipherbench.base.errors import InputError, one_of
-from cipherbench.base.files import (
-    digest,
-    folder_name,
-    read_json,
-    remove_partial_files,
-    slug,
-    write_json,
-)
-from cipherbench.model.cases import Case
-from cipherbench.model.variants import find_variants
+from cipherbench.base.errors import InputError
+from cipherbench.base.files import digest, folder_name, remove_partial_files, write_bytes
+from cipherbench.base.host import file_lock
+from cipherbench.base.terminal import console
+from cipherbench.model.sources import Files, read_measuring_code
 from cipherbench.store.result_set import ResultSet
-from cipherbench.study.definition import StudyFile, locate_study, shipped_studies
-from cipherbench.study.plan import Plan
-from cipherbench.study.presets import PRESETS
+from cipherbench.study.targets import Target
 
-#: Tells the Snakefile and its jobs which run's working folder they belong to.
+#: Names the run's folder to the Snakefile and its jobs.
 RUN_VARIABLE = "CIPHERBENCH_RUN"
-
-
-@dataclass
-class Target:
-    """A study, or some of its exhibits."""
-
-    plan: Plan
-    inputs: dict[str, Path]
-    #: Empty for the whole study.
-    exhibits: list[str]
-    cases: list[Case]
-
-
-def choose_targets(names: Sequence[str], preset: str) -> list[Target]:
-    """From `STUDY`, `FILE.yaml`, and either with `:EXHIBIT`; every shipped study if none."""
-    preset = one_of("preset", preset, PRESETS)
-    wanted: dict[Path, list[str]] = {}
-    for name in names or list(shipped_studies()):
-        study, colon, exhibit = name.rpartition(":")
-        if not colon or Path(name).is_file():
-            study, exhibit = name, ""
-        elif not exhibit:
-            raise InputError(f"name an exhibit after the colon in '{name}'")
-        wanted.setdefault(locate_study(study), []).append(exhibit)
-    variants = find_variants()
-    targets = [_target(StudyFile(path, variants), preset, ids) for path, ids in wanted.items()]
-    studies = [slug(target.plan.name) for target in targets]
-    for name in studies:
-        if studies.count(name) > 1:
-            raise InputError(f"two studies are both named '{name}'; rename one")
-    return targets
-
-
-def _target(study: StudyFile, preset: str, wanted: list[str]) -> Target:
-    plan = Plan.of(study, preset)
-    if not any(wanted):
-        return Target(plan, study.inputs, [], plan.cases)
-    exhibits = {exhibit.id: exhibit for exhibit in study.exhibits(plan.catalogue)}
-    ids = [one_of(f"exhibit of {study.name}", slug(name), exhibits) for name in wanted if name]
-    needed: set[Case] = set()
-    for name in ids:
-        if not (cases := exhibits[name].cases(plan.catalogue)):
-            raise InputError(f"the {preset} preset has no case of {name}; use a larger --preset")
-        needed |= cases
-    chosen = [case for case in plan.cases if case in needed or not all(wanted)]
-    return Target(plan, study.inputs, ids, chosen)
 
 
 def machine_name(name: str) -> str:
@@ -80,142 +31,115 @@ def machine_name(name: str) -> str:
 
 
 def input_link(study: str, name: str) -> str:
-    """The harness opens a study's file through this link in the working folder, because a path
+    """The harness opens a study's file through this link in the run's folder, because a path
     need not be UTF-8, as JSON must."""
     return f"inputs/{digest([study, name])}"
 
 
-def round_name(study: int | str, number: int | str) -> str:
-    return f"study-{study}-round-{number}"
+def _new_id() -> str:
+    return f"{datetime.now(UTC):%Y%m%dT%H%M%SZ}-{secrets.token_hex(3)}"
 
 
-def profile_name(study: int | str) -> str:
-    return f"study-{study}-profile"
+@dataclass(frozen=True)
+class ClusterJobs:
+    """How a run's jobs reach a node."""
+
+    #: Goes before a job's command.
+    launcher: list[str]
+    asks_for_gpu: bool
+    #: The executor's resources, by the job's name.
+    resources: dict[str, dict[str, object]]
 
 
 @dataclass(frozen=True)
 class Run:
-    """The working folder lies beside the result set, not in it: it holds this host's paths."""
+    """It holds every source as it was when the run was asked for, so no edit can slip into it."""
 
-    work: Path
-
-    @classmethod
-    def at(cls, out: Path, machine: str) -> "Run":
-        return cls(out.absolute() / ".work" / machine_name(machine))
-
-    def begin(self, targets: Sequence[Target], device: int) -> None:
-        """Only journals say what is done, so the stamps of an earlier run go."""
-        if self.results.exists:
-            self.results.machine()
-        shutil.rmtree(self.work, ignore_errors=True)
-        remove_partial_files(self.results.folder)
-        studies = [
-            {
-                "name": target.plan.name,
-                "rounds": target.plan.protocol.rounds,
-                "cases": [case.id for case in target.cases],
-                "exhibits": target.exhibits,
-                "inputs": {name: str(path) for name, path in target.inputs.items()},
-            }
-            for target in targets
-        ]
-        for index, target in enumerate(targets):
-            write_json(self.plan_file(index), target.plan.to_json(), indent=None)
-            target.plan.write_sources(self.work)
-            for file, path in target.inputs.items():
-                link = self.work / input_link(target.plan.name, file)
-                link.parent.mkdir(exist_ok=True)
-                link.symlink_to(path.absolute())
-        name = f"{datetime.now(UTC):%Y%m%dT%H%M%SZ}-{secrets.token_hex(3)}"
-        write_json(self.work / "request.json", {"id": name, "device": device, "studies": studies})
-
-    @property
-    def request(self) -> "Request":
-        data = read_json(self.work / "request.json")
-        studies = [RequestedStudy(**study) for study in data["studies"]]
-        return Request(data["id"], data["device"], studies)
+    out: Path
+    machine: str
+    targets: list[Target]
+    device: int = 0
+    force: bool = False
+    cluster: ClusterJobs | None = None
+    id: str = field(default_factory=_new_id)
+    code: Files = field(default_factory=read_measuring_code, repr=False)
 
     @property
     def results(self) -> ResultSet:
-        return ResultSet(self.work.parents[1] / self.work.name)
+        return ResultSet(self.out / self.machine)
 
     @property
     def report_folder(self) -> Path:
-        return self.work.parents[1] / "report"
-
-    def plan_file(self, index: int) -> Path:
-        return self.work / "plans" / f"{index}.json"
+        return self.out / "report"
 
     @property
-    def lock_file(self) -> Path:
-        """Held for the whole run, so that two runs into one result set take turns."""
-        return self.work.with_name(f".{self.work.name}.lock")
+    def work(self) -> Path:
+        """Logs, and links to the builds. It has this host's paths, and so lies outside the set."""
+        return self.out / ".work" / self.machine
+
+    @property
+    def folder(self) -> Path:
+        """What this run's jobs tell each other. The next run removes it."""
+        return self.work / f"run-{self.id}"
+
+    @property
+    def progress_file(self) -> Path:
+        return self.folder / "progress.jsonl"
+
+    @property
+    def outcome_file(self) -> Path:
+        """What the report job found, for the table that ends a run."""
+        return self.work / "outcome.json"
 
     @property
     def report_lock_file(self) -> Path:
         """Runs under several machine names share one report folder."""
         return self.work.with_name(".report.lock")
 
-    @property
-    def cluster_file(self) -> Path:
-        """What the jobs ask of SLURM. A run on this host has none."""
-        return self.work / "cluster.json"
+    def target(self, name: str) -> Target:
+        return next(target for target in self.targets if target.name == name)
 
-    @property
-    def snakemake_folder(self) -> Path:
-        """Holds the stamps. The SLURM executor passes its path through a shell, and so on a
-        cluster it has a name of ours, and none of the user's."""
-        if self.cluster_file.is_file():
-            return Path(read_json(self.cluster_file)["folder"])
-        return self.work
+    @contextmanager
+    def begun(self) -> Iterator[None]:
+        """Writes the run's folder. Two runs into one result set take turns."""
+        try:
+            self.work.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"cannot write to {self.out}: {error.strerror}") from None
 
-    def idle_file(self, job: str) -> Path:
-        """The plan job leaves one for each job that would find nothing to do."""
-        return self.snakemake_folder / "idle" / job
+        def waiting() -> None:
+            console(stderr=True).print(f"Waiting for another run into {self.results.folder}.")
 
-    def memo_file(self, step: str) -> Path:
-        """Outlives the run: what a step read and wrote when it last ended."""
-        return self.work.with_name(f".{self.work.name}.{step}.json")
+        with file_lock(self.work.with_name(f".{self.machine}.lock"), on_wait=waiting):
+            if self.results.exists:
+                self.results.machine()  # refuses a newer format
+            for earlier in self.work.glob("run-*"):
+                shutil.rmtree(earlier)
+            remove_partial_files(self.results.folder)
+            self.share("run", self)
+            for target in self.targets:
+                for name, path in target.inputs.items():
+                    link = self.folder / input_link(target.plan.name, name)
+                    link.parent.mkdir(exist_ok=True)
+                    link.symlink_to(path)
+            yield
 
-    @property
-    def log_file(self) -> Path:
-        return self.work / "snakemake.log"
+    def share(self, name: str, value: object) -> None:
+        """Leaves a value for the run's later jobs."""
+        write_bytes(self.folder / f"{name}.pickle", zlib.compress(pickle.dumps(value), 1))
 
-    @property
-    def facts_file(self) -> Path:
-        return self.work / "facts.json"
+    def shared(self, name: str) -> Any:
+        """None if no job has left it."""
+        return _unpickle(self.folder, name)
 
-    @property
-    def progress_file(self) -> Path:
-        return self.work / "progress.jsonl"
-
-    @property
-    def outcome_file(self) -> Path:
-        """What the report job found, for the table that ends the run."""
-        return self.work / "outcome.json"
-
-    @property
-    def refusal_file(self) -> Path:
-        """Why a job refused its input."""
-        return self.work / "refusal.txt"
-
-    @property
-    def failure_file(self) -> Path:
-        """Why a job could not go on."""
-        return self.work / "failure.txt"
+    @classmethod
+    def current(cls) -> "Run | None":
+        """The run that started this process, if one did."""
+        folder = os.environ.get(RUN_VARIABLE)
+        return _unpickle(Path(folder), "run") if folder else None
 
 
-@dataclass(frozen=True)
-class RequestedStudy:
-    name: str
-    rounds: int
-    cases: list[str]
-    exhibits: list[str]
-    inputs: dict[str, str]
-
-
-@dataclass(frozen=True)
-class Request:
-    id: str
-    device: int
-    studies: list[RequestedStudy]
+def _unpickle(folder: Path, name: str) -> Any:
+    """Only the run itself has written in its folder, whose name is new."""
+    file = folder / f"{name}.pickle"
+    return pickle.loads(zlib.decompress(file.read_bytes())) if file.exists() else None

@@ -6,13 +6,14 @@ import shutil
 import signal
 import subprocess
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Self
 
 from cipherbench.base import paths
-from cipherbench.base.errors import InputError
+from cipherbench.base.errors import EXIT_BAD_INPUT, EXIT_FAILED, InputError, ToolError
+from cipherbench.base.exits import DISK_FULL, MESSAGE_FILES
 from cipherbench.base.host import die_with_parent
 from cipherbench.base.terminal import console
-from cipherbench.workflow.job_frame import DISK_FULL, ToolError
 from cipherbench.workflow.run import RUN_VARIABLE, Run
 
 _LOG_LINES = 40
@@ -27,14 +28,18 @@ class Snakemake:
     def __init__(
         self,
         run: Run,
+        folder: Path,
         targets: Sequence[str],
         arguments: Sequence[str],
         environment: Mapping[str, str] | None = None,
     ) -> None:
         self.run = run
+        self._folder = folder
+        self._log_file = run.work / "snakemake.log"
+        self._log_start = self._log_file.stat().st_size if self._log_file.exists() else 0
         self._targets = list(targets)
         self._arguments = ["--snakefile", paths.TREE / "Snakefile", *arguments]
-        self._environment = paths.module_environment() | {RUN_VARIABLE: str(run.work)}
+        self._environment = paths.module_environment() | {RUN_VARIABLE: str(run.folder)}
         self._environment |= environment or {}
         self._remote = any(word.startswith(("--executor", "--slurm")) for word in arguments)
         self._process = self._start()
@@ -59,32 +64,31 @@ class Snakemake:
             self._process.wait(seconds)
 
     def log(self) -> list[str]:
-        return self.run.log_file.read_text(errors="replace").splitlines()
+        """This run's part of it."""
+        return self._log_file.read_bytes()[self._log_start :].decode(errors="replace").splitlines()
 
-    def error(self) -> InputError | ToolError | None:
+    def error(self) -> Exception | None:
         """Once it has ended. Where no job left a reason, this prints the end of the log."""
         run = self.run
-        if run.refusal_file.is_file():
-            return InputError(run.refusal_file.read_text("utf-8"))
         if self._process.returncode == 0:
             return None
-        if run.failure_file.is_file():
-            return ToolError(run.failure_file.read_text("utf-8"))
+        for status, error in [(EXIT_BAD_INPUT, InputError), (EXIT_FAILED, ToolError)]:
+            if (message := run.folder / MESSAGE_FILES[status]).is_file():
+                return error(message.read_text("utf-8"))
         if shutil.disk_usage(run.work).free < _FULL_BELOW_BYTES:
             return ToolError(DISK_FULL)
         lines = self.log()
         if self._process.returncode == _USAGE_STATUS:
             return InputError("\n".join(lines[-1:]))
         console(stderr=True).print("\n".join(lines[-_LOG_LINES:]))
-        kept = f"the samples so far are kept, and the log is {run.log_file}"
+        kept = f"the samples so far are kept, and the log is {self._log_file}"
         return ToolError(f"the workflow stopped; {kept}")
 
     def _start(self) -> subprocess.Popen[bytes]:
-        module = "snakemake" if self._remote else "cipherbench.workflow.local_snakemake"
-        with self.run.log_file.open("ab") as output:
+        with self._log_file.open("ab") as output:
             return subprocess.Popen(
-                paths.module_command(module, self._targets.pop(0), *self._arguments),
-                cwd=self.run.snakemake_folder,
+                paths.module_command("snakemake", self._targets.pop(0), *self._arguments),
+                cwd=self._folder,
                 env=self._environment,
                 stdin=subprocess.DEVNULL,
                 stdout=output,

@@ -1,6 +1,5 @@
 # The keys of a study file, as JSON Schema. Every scalar is read as text, and parsed by its key.
-# cipherbench/schema.py adds the axes wherever `with_axes` stands, and docs/study-keys.md is
-# written from the result.
+# The axes are added wherever `with_axes` stands, and docs/study-keys.md is written from the result.
 title: Study
 type: object
 additionalProperties: false
@@ -114,7 +113,7 @@ $defs:
     type: object
     additionalProperties: false
     properties: &sampling
-      rounds: {type: string, description: "Passes over the study, each in a process of its own."}
+      rounds: {type: string, description: "Passes over the study, each in a process of its own. Unless `samples` is given, each has at least one."}
       samples: {type: string, description: "The most samples of a case, over all rounds."}
       loaded_samples: {type: string, description: The same for paced cases.}
       budget_s: {type: string, description: Seconds of samples for a case in one round; 0 is no limit.}

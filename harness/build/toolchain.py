@@ -1,20 +1,20 @@
-"""Builds the harness with CMake, in a folder named after the toolchain."""
+"""The compilers of this host, and the command lines that every build shares."""
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
-from cipherbench.base import paths
-from cipherbench.base.files import digest
-from cipherbench.base.host import file_lock, usable_cpus
-from cipherbench.workflow.job_frame import ToolError
-from loadgen.nvml import compute_capabilities
+from cipherbench.base.errors import ToolError
+from cipherbench.base.host import cpu_model
+from loadgen import nvml
 
-_LOG_LINES = 30
+_OPTIMISED = ["-O3", "-DNDEBUG"]
 
 
 def tool_output(*command: str) -> str:
@@ -35,50 +35,116 @@ class Toolchain:
     nvcc: str | None
     nvcc_version: str | None
     architectures: list[str]
-    cxx_flags: str
-    cuda_flags: str
+    cxx_flags: list[str]
+    cuda_flags: list[str]
+    link_flags: list[str]
+    #: Where OpenSSL and nlohmann_json are looked for, before the system's folders.
+    include_flags: list[str]
+    #: The options with which nvcc itself finds its headers and libraries.
+    cuda_folders: list[str]
+    #: The version of OpenSSL's headers.
+    openssl: str
+    has_driver: bool
+    #: Empty unless the flags, as -march=native does, mean other code on another processor.
+    processor: str
 
     @classmethod
-    def find(cls) -> "Toolchain":
-        cxx = shutil.which(os.environ.get("CXX") or "c++")
-        if cxx is None or shutil.which("cmake") is None:
-            raise ToolError("building needs cmake and a C++20 compiler on PATH; ./bench gets both")
-        nvcc = shutil.which(os.environ.get("CUDACXX") or "nvcc")
-        if os.environ.get("CIPHERBENCH_CUDA", "").lower() in ("0", "off", "no"):
+    def find(cls) -> Self:
+        environ = os.environ
+        if (cxx := shutil.which(environ.get("CXX") or "c++")) is None:
+            raise ToolError("building needs a C++20 compiler on PATH; ./bench gets one")
+        nvcc = shutil.which(environ.get("CUDACXX") or "nvcc")
+        if environ.get("CIPHERBENCH_CUDA", "").lower() in ("0", "off", "no"):
             nvcc = None
+        cxx, nvcc = os.path.abspath(cxx), nvcc and os.path.abspath(nvcc)
         release = re.search(r"V(\d+\.\d+\.\d+)", tool_output(nvcc, "--version")) if nvcc else None
+        cxx_flags, cuda_flags, link_flags = (
+            shlex.split(environ.get(name, "")) for name in ("CXXFLAGS", "CUDAFLAGS", "LDFLAGS")
+        )
+        if host_compiler := environ.get("CUDAHOSTCXX"):
+            cuda_flags.append(f"-ccbin={host_compiler}")
+        include_flags = [word for path in _folders("include") for word in ("-isystem", path)]
+        for path in _folders("lib", "lib64"):
+            link_flags += [f"-L{path}", "-Xlinker", "-rpath", "-Xlinker", path]
         return cls(
             cxx=cxx,
             cxx_version=tool_output(cxx, "--version").partition("\n")[0],
             nvcc=nvcc,
             nvcc_version=release[1] if release else None,
             architectures=_architectures(nvcc) if nvcc else [],
-            cxx_flags=os.environ.get("CXXFLAGS", ""),
-            cuda_flags=os.environ.get("CUDAFLAGS", ""),
+            cxx_flags=cxx_flags + _OPTIMISED,
+            cuda_flags=cuda_flags + _OPTIMISED,
+            link_flags=link_flags,
+            include_flags=include_flags,
+            cuda_folders=_cuda_folders(nvcc) if nvcc else [],
+            openssl=_openssl_version([cxx, *cxx_flags, *include_flags]),
+            has_driver=nvml.has_driver(),
+            processor=cpu_model() if "native" in " ".join(cxx_flags + cuda_flags) else "",
         )
 
     @property
-    def folder(self) -> Path:
-        sources = [str(folder) for folder in [paths.TREE, *paths.extra_kernel_folders()]]
-        return paths.build_root() / digest([asdict(self), sources])
+    def runs_cuda(self) -> bool:
+        return bool(self.nvcc) and self.has_driver
 
-    @property
-    def harness(self) -> Path:
-        return self.folder / "cipherbench-harness"
+    def versions(self, cuda: bool) -> list[str | None]:
+        """What shapes a build, and its command lines do not show."""
+        return [self.cxx_version, self.openssl, self.processor, self.nvcc_version if cuda else None]
 
-    def settings(self) -> dict[str, str]:
-        """CMake's cache."""
-        cache = (self.folder / "CMakeCache.txt").read_text(errors="surrogateescape")
-        return dict(re.findall(r"(?m)^(\w+):\w+=(.*)$", cache))
+    def compiler(self, suffix: str, cuda: bool) -> list[str]:
+        """For a .cpp or .cu file. `cuda` says whether it includes CUDA's headers."""
+        if suffix == ".cpp":
+            headers = [word for word in self.cuda_folders if cuda and word.startswith("-I")]
+            own = [self.cxx, *self.cxx_flags, "-std=gnu++20", "-Wall", "-Wextra", "-fopenmp"]
+            own += [f"-isystem{word.removeprefix('-I')}" for word in headers]
+        else:
+            own = [str(self.nvcc), "-forward-unknown-to-host-compiler", *self.cuda_flags]
+            own += ["-std=c++20", "--expt-relaxed-constexpr", "-lineinfo"]
+            own += [
+                f"--generate-code=arch=compute_{name},code=[compute_{name},sm_{name}]"
+                for name in self.architectures
+            ]
+        return [*own, "-fPIC", "-fvisibility=hidden", "-I.", *self.include_flags]
+
+    def linker(self, inputs: list[str], cuda: bool) -> list[str]:
+        """nvcc's own runtime comes before any that the environment has."""
+        folders = [word for word in self.cuda_folders if cuda and word.startswith("-L")]
+        runtime = ["-lcudart_static", "-lrt"] if cuda else []
+        libraries = [*folders, *self.link_flags, *runtime, "-lcrypto", "-ldl"]
+        return [self.cxx, *self.cxx_flags, "-fopenmp", "-pthread", *inputs, *libraries]
 
     def flags(self) -> dict[str, str]:
-        """As CMake settled them, with no path of this host's."""
-        cache = self.settings()
-        flags = {}
-        for language in ("CXX", "CUDA") if self.nvcc else ("CXX",):
-            text = " ".join(cache[f"CMAKE_{language}_FLAGS{kind}"] for kind in ("", "_RELEASE"))
-            flags[language.lower()] = re.sub(r"/[^\s,=]*", "<path>", text).strip()
-        return flags
+        """For the record, with no path of this host's."""
+        flags = {"cxx": self.cxx_flags} | ({"cuda": self.cuda_flags} if self.nvcc else {})
+        return {name: re.sub(r"/[^\s,=]*", "<path>", " ".join(flags[name])) for name in flags}
+
+
+def _folders(*names: str) -> list[str]:
+    """Those under a conda environment, and under the prefixes that the user names."""
+    prefixes = [os.environ.get("OPENSSL_ROOT_DIR", "")]
+    if (Path(sys.prefix) / "conda-meta").is_dir():
+        prefixes.append(sys.prefix)
+    prefixes += os.environ.get("CMAKE_PREFIX_PATH", "").split(os.pathsep)
+    chosen = dict.fromkeys(os.path.abspath(prefix) for prefix in prefixes if prefix)
+    folders = (
+        os.path.join(prefix, name) for prefix in chosen if prefix != "/usr" for name in names
+    )
+    return list(filter(os.path.isdir, folders))
+
+
+def _openssl_version(compiler: list[str]) -> str:
+    macros = tool_output(*compiler, "-E", "-dM", "-xc++", "-includeopenssl/opensslv.h", os.devnull)
+    found = re.search(r'OPENSSL_VERSION_TEXT\s+"(OpenSSL (\d+).*)"', macros)
+    if not found or int(found[2]) < 3:
+        raise ToolError("building needs the headers of OpenSSL 3 (libssl-dev); ./bench gets them")
+    return found[1]
+
+
+def _cuda_folders(nvcc: str) -> list[str]:
+    steps = subprocess.run(
+        [nvcc, "--dryrun", "-c", "-x", "cu", os.devnull], capture_output=True, text=True
+    )
+    lines = re.findall(r"(?m)^#\$ (?:INCLUDES|LIBRARIES)=(.*)$", steps.stderr)
+    return shlex.split(" ".join(lines))
 
 
 def known_architectures(nvcc: str) -> list[str]:
@@ -93,55 +159,5 @@ def _architectures(nvcc: str) -> list[str]:
     known = known_architectures(nvcc)
     oldest = min((name for name in known if int(name) >= 70), key=int, default="75")
     return sorted(
-        {name if name in known else oldest for name in compute_capabilities()} or {oldest}
+        {name if name in known else oldest for name in nvml.compute_capabilities()} or {oldest}
     )
-
-
-def build(toolchain: Toolchain) -> Path:
-    """Returns the harness. With nothing changed this takes a moment."""
-    folder = toolchain.folder
-    with file_lock(folder / "lock"):
-        configure(toolchain)
-        run_cmake(folder, ["--build", str(folder), "--parallel", str(usable_cpus())])
-    return toolchain.harness
-
-
-def configure(toolchain: Toolchain) -> None:
-    folder = toolchain.folder
-    if not (folder / "configured").exists():
-        folder.mkdir(parents=True, exist_ok=True)
-        (folder / "CMakeCache.txt").unlink(missing_ok=True)
-        run_cmake(folder, _configuration(toolchain))
-        (folder / "configured").touch()
-
-
-def _configuration(toolchain: Toolchain) -> list[str]:
-    settings = {
-        "CMAKE_CXX_COMPILER": toolchain.cxx,
-        "CIPHERBENCH_CUDA": "ON" if toolchain.nvcc else "OFF",
-        "CIPHERBENCH_KERNEL_FOLDERS": ";".join(map(str, paths.extra_kernel_folders())),
-    }
-    if toolchain.nvcc:
-        settings["CMAKE_CUDA_COMPILER"] = toolchain.nvcc
-        settings["CMAKE_CUDA_ARCHITECTURES"] = ";".join(toolchain.architectures)
-    if (Path(sys.prefix) / "conda-meta").is_dir():
-        settings["CMAKE_PREFIX_PATH"] = sys.prefix
-    generator = ["-G", "Ninja"] if shutil.which("ninja") else []
-    definitions = [f"-D{name}={value}" for name, value in settings.items()]
-    return ["-S", str(paths.TREE), "-B", str(toolchain.folder), *generator, *definitions]
-
-
-def run_cmake(folder: Path, arguments: list[str]) -> None:
-    log = folder / "cmake.log"
-    with log.open("wb") as output:
-        status = subprocess.run(["cmake", *arguments], stdout=output, stderr=output).returncode
-    if status != 0:
-        last = "\n".join(log.read_text(errors="replace").splitlines()[-_LOG_LINES:])
-        raise ToolError(f"the build failed; its log is {log}\n{last}")
-
-
-if __name__ == "__main__":
-    from cipherbench.workflow.job_frame import plain_errors
-
-    with plain_errors():
-        print(build(Toolchain.find()))

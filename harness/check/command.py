@@ -7,13 +7,17 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from cipherbench.base.errors import EXIT_FAILED, InputError
+from cipherbench.base.exits import plain_errors
 from cipherbench.base.host import machine_lock
 from cipherbench.base.terminal import print_table
 from cipherbench.model.cases import make_case
-from cipherbench.model.variants import Variant, Variants
-from cipherbench.workflow.job_frame import plain_errors
+from cipherbench.model.sources import read_measuring_code
+from cipherbench.model.variant_files import find_variants
+from cipherbench.model.variants import SPLIT_PARTNERS, Variant, Variants, with_used
+from harness.build.binaries import Binaries, make_all
+from harness.build.toolchain import Toolchain
 from harness.check.known_answers import KnownAnswer, read_known_answers
-from harness.check.own_kernels import harness_with, variants_to_check
+from harness.check.selection import variants_to_check
 from harness.check.setups import Setup, layouts
 from harness.check.trials import JOB_KEYS, seeded_trials, worked_examples
 from harness.measure.worker import Answer, Worker, case_fields
@@ -35,7 +39,11 @@ class Checker:
 
     def known_answers(self, answers: Iterable[KnownAnswer]) -> None:
         for answer in answers:
-            able = [v for v in self._variants.values() if answer.algorithm in v.algorithms]
+            able = [
+                variant
+                for variant in self._variants.values()
+                if answer.algorithm in variant.algorithms
+            ]
             if answer.unusable or not able:
                 self.skips[answer.unusable or f"no variant computes {answer.algorithm}"] += 1
                 continue
@@ -108,10 +116,17 @@ def _expand(names: Iterable[str]) -> list[Path]:
 def check(files: list[str], only: list[str], device: int, as_json: bool) -> int:
     variants, files = variants_to_check(files, only)
     answers = [answer for path in _expand(files) for answer in read_known_answers(path)]
-    with machine_lock(measuring=False), Worker(harness_with(variants.values()), device) as worker:
+    toolchain, known = Toolchain.find(), find_variants() | dict(variants)
+    needed = list(with_used(variants, known).values())
+    if toolchain.runs_cuda and any(variant.device == "gpu" for variant in needed):
+        needed += map(known.__getitem__, SPLIT_PARTNERS)
+    binaries = Binaries.of(toolchain, read_measuring_code(), needed)
+    with machine_lock(measuring=False), Worker(binaries, device) as worker:
+        make_all(binaries.builds)
         checker = Checker(worker, variants)
         computed = {name for variant in variants.values() for name in variant.algorithms}
-        checker.known_answers(answers or [a for a in worked_examples() if a.algorithm in computed])
+        examples = (example for example in worked_examples() if example.algorithm in computed)
+        checker.known_answers(answers or examples)
         if not files:
             checker.seeded()
     if as_json:

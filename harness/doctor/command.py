@@ -5,12 +5,15 @@ import shutil
 import sys
 from collections.abc import Iterator
 
+from cipherbench.base.errors import ToolError
+from cipherbench.base.exits import plain_errors
 from cipherbench.base.host import machine_lock, usable_cpus, usable_memory
 from cipherbench.base.terminal import print_table
 from cipherbench.base.units import approximate_size
-from cipherbench.model.variants import find_variants
-from cipherbench.workflow.job_frame import ToolError, plain_errors
-from harness.build.toolchain import Toolchain, build, tool_output
+from cipherbench.model.sources import read_measuring_code
+from cipherbench.model.variant_files import find_variants
+from harness.build.binaries import Binaries, make_all
+from harness.build.toolchain import Toolchain, tool_output
 from harness.doctor.remedies import SET_UP, Row, counters_row, driver_row, mismatches, profiler_row
 from harness.measure.facts import WARNINGS, conditions, usable_gpu
 from harness.measure.worker import Answer, Worker
@@ -57,9 +60,9 @@ def examine(device: int) -> Iterator[Row]:
         toolchain = Toolchain.find()
         yield Row("C++ compiler", toolchain.cxx_version)
         yield from (cuda := [cuda_row(toolchain), *mismatches(toolchain)])
-        if not toolchain.harness.exists():
-            print("Building the harness, once, to ask it about the GPU.", file=sys.stderr)
-        with machine_lock(measuring=False), Worker(build(toolchain), device) as worker:
+        binaries = Binaries.of(toolchain, read_measuring_code(), [])
+        with machine_lock(measuring=False), Worker(binaries, device) as worker:
+            make_all(binaries.builds)
             described = worker.describe()
     except ToolError as error:
         yield Row("Build", str(error), SET_UP)

@@ -27,7 +27,7 @@ _OLDEST_CUDA = (12, 1)
 _OLDEST_GPU = 70
 
 SET_UP = (
-    "Put cmake, a C++20 compiler and the CUDA Toolkit's nvcc on PATH, and install the headers of "
+    "Put a C++20 compiler and the CUDA Toolkit's nvcc on PATH, and install the headers of "
     "OpenSSL 3 and nlohmann_json."
     if paths.INSTALLED
     else "Run ./bench with CIPHERBENCH_ENV=own, which installs the pinned toolchain."
@@ -85,8 +85,8 @@ def mismatches(toolchain: Toolchain) -> list[Row]:
         if driver[0] < major:
             newer = _get_driver(_OLDEST_DRIVERS.get(major, max(_OLDEST_DRIVERS.values())))
             older = " Or install CUDA {}.{}, and {}.".format(*driver, _NAME_NVCC)
-            older *= driver >= _OLDEST_CUDA
-            rows.append(Row("Driver older than the toolkit", found, newer + older))
+            remedy = newer + older if driver >= _OLDEST_CUDA else newer
+            rows.append(Row("Driver older than the toolkit", found, remedy))
         else:
             remedy = "Code built for this very GPU runs. If a kernel does not, upgrade the driver."
             rows.append(Row("Driver older than the toolkit", found, remedy))

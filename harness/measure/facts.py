@@ -7,14 +7,13 @@ import platform
 import re
 from datetime import UTC, datetime
 from importlib import metadata
-from pathlib import Path
 
 import psutil
 
 from cipherbench import VERSION
 from cipherbench.base import paths
 from cipherbench.base.errors import InputError
-from cipherbench.base.host import on_battery, usable_cpus
+from cipherbench.base.host import cpu_model, on_battery, usable_cpus
 from cipherbench.store.result_set import Facts, ResultSet
 from harness.build.toolchain import Toolchain, tool_output
 from harness.measure.worker import Answer
@@ -61,7 +60,7 @@ def host_facts(described: Answer, architectures: list[str]) -> Facts:
     return {
         "date": f"{datetime.now(UTC):%Y-%m-%d}",
         "hardware": {
-            "cpu": _cpu_model(),
+            "cpu": cpu_model(),
             "cpus": usable_cpus(),
             "memory_bytes": psutil.virtual_memory().total,
             "gpu": gpu or None,
@@ -104,17 +103,12 @@ def _shares_node() -> bool | None:
 
 
 def refuse_another_gpu(results: ResultSet, facts: Facts) -> None:
-    before, now = (one["hardware"]["gpu"] for one in (results.machine(), facts))
+    before, now = (run["hardware"]["gpu"] for run in (results.machine(), facts))
     if before and (not now or now["name"] != before["name"]):
         raise InputError(
             f"{results.folder} was measured on {before['name']}, and this run has "
             f"{now['name'] if now else 'no GPU'}; choose another --machine name"
         )
-
-
-def _cpu_model() -> str:
-    found = re.search(r"(?m)^model name\s*: (.*)$", Path("/proc/cpuinfo").read_text())
-    return " ".join(found[1].split()) if found else platform.machine()
 
 
 def _commit() -> str | None:

@@ -1,27 +1,14 @@
-"""What a study still lacks, so that a round with nothing to do starts no process."""
+"""Which rounds a case still lacks. What it has is never measured again, only added to."""
 
-from cipherbench.base.host import usable_cpus
+import itertools
+import math
+
 from cipherbench.model.cases import Case
-from cipherbench.store.journal import Journals
+from cipherbench.store.history import History
+from cipherbench.store.journal import Record
 from cipherbench.store.result_set import Facts
-from cipherbench.study.forecast import Forecast
-from cipherbench.study.plan import Plan
-from cipherbench.workflow.run import RequestedStudy
-from harness.measure.worker import Worker, round_fields
+from cipherbench.study.presets import Protocol
 from loadgen.cpu import why_no_cpu_load
-
-
-def missing_cases(
-    plan: Plan, study: RequestedStudy, journals: Journals, round_number: int, run_id: str
-) -> list[Case]:
-    asked = set(study.cases)
-    return [
-        case
-        for case in plan.cases
-        if case.id in asked
-        and round_number <= plan.protocol.rounds_for(case)
-        and journals.histories[case.id].wants(round_number, run_id)
-    ]
 
 
 def impossible(case: Case, facts: Facts) -> str | None:
@@ -31,45 +18,41 @@ def impossible(case: Case, facts: Facts) -> str | None:
     return why_no_cpu_load() if case.count("cpu_load") else None
 
 
-class Outstanding:
-    def __init__(
-        self, plan: Plan, study: RequestedStudy, journals: Journals, facts: Facts, worker: Worker
-    ) -> None:
-        self.journals = journals
-        self._facts = facts
-        self._worker = worker
-        self._study = study.name
-        self._forecast = Forecast(plan, usable_cpus())
-        self._missing = {
-            number: missing_cases(plan, study, journals, number, facts["run"])
-            for number in range(1, study.rounds + 1)
-        }
-        self._declined: dict[Case, bool] = {}
+def is_settled(history: History, protocol: Protocol, run: str) -> bool:
+    """Whether it is no use to try the case again. A crash, a time-out or a shortage is tried again
+    by a later run, and a case that was too slow by one that allows it more time."""
+    for record in history.records:
+        cause = record.get("cause")
+        if cause in ("wrong", "declined") or (
+            record["status"] == "failed" and record["run"] == run
+        ):
+            return True
+        too_slow = cause == "slow" and 0 < protocol.limit_s <= record["asked"]["limit_s"]
+        short = cause == "unavailable" and record["run"] == run
+        if (too_slow or short) and not history.measured:
+            return True
+    return False
 
-    def is_idle(self, round_number: int) -> bool:
-        """Whether all that the round lacks was skipped last time, and would be again."""
-        cases = self._missing[round_number]
-        return all(map(self._was_skipped, cases)) and all(map(self._is_declined, cases))
 
-    def all_idle(self) -> bool:
-        return all(map(self.is_idle, self._missing))
+def lacking_rounds(case: Case, history: History, protocol: Protocol) -> dict[int, int]:
+    """The samples to take in each. If the protocol's rounds leave the case short of samples, since
+    some were taken under a thinner one, it gets further rounds."""
+    done = {record["round"] for record in history.measured}
+    failed = {record["round"] for record in history.records if record["status"] == "failed"}
+    numbers = sorted(failed.union(range(1, protocol.rounds_for(case) + 1)) - done)
+    lacking = {number: int(protocol.sampling(case, number)["samples"]) for number in numbers}
+    usual = protocol.sampling(case, 1)
+    short = protocol.samples_for(case) - sum(lacking.values())
+    short -= sum(_worth(record, case, usual) for record in history.measured)
+    further = itertools.count(max(done.union(numbers)) + 1)
+    while short > 0:
+        lacking[next(further)] = samples = min(short, int(usual["samples"]))
+        short -= samples
+    return lacking
 
-    def seconds(self, round_number: int) -> float:
-        cases = (case for case in self._missing[round_number] if not impossible(case, self._facts))
-        return sum(self._forecast.round_s(case, round_number) for case in cases)
 
-    def _was_skipped(self, case: Case) -> bool:
-        records = self.journals.histories[case.id].records
-        return bool(records) and records[-1]["status"] == "skipped"
-
-    def _is_declined(self, case: Case) -> bool:
-        """Memory may have come free, say, and only the harness knows. It takes no sample."""
-        if case not in self._declined:
-            if reason := impossible(case, self._facts):
-                last = self.journals.histories[case.id].records[-1]
-                self._declined[case] = last["reason"] == reason
-            else:
-                fields = round_fields(case, self._study, 1) | {"sampling": {"samples": 0}}
-                answer = self._worker.ask("measure", fields, self._forecast.timeout_s(case, 1))
-                self._declined[case] = answer.get("cause") == "declined"
-        return self._declined[case]
+def _worth(record: Record, case: Case, usual: dict[str, float]) -> int:
+    """A round that its budget cut short counts in full, unless the budget is now larger."""
+    taken, asked = len(record["ns"][case.clock]), record["asked"]
+    spent = taken < asked["samples"] and asked["budget_s"] >= (usual["budget_s"] or math.inf)
+    return int(max(asked["samples"], usual["samples"])) if spent else taken

@@ -13,33 +13,29 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Self
 
+from cipherbench.base.errors import ToolError
 from cipherbench.base.files import digest
 from cipherbench.base.host import usable_cpus, usable_memory
-from cipherbench.model.algorithms import ALGORITHMS, Algorithm
 from cipherbench.model.axes import grid_of
 from cipherbench.model.cases import Case
-from cipherbench.workflow.job_frame import ToolError
 from cipherbench.workflow.run import input_link
+from harness.build.binaries import Binaries
 
 Answer = dict[str, Any]
 _DESCRIBE_TIMEOUT_S = 120
 
 
-def algorithm_fields(algorithm: Algorithm, seed: int) -> dict[str, Any]:
-    generator = random.Random(seed)
-    return {
-        "algorithm": algorithm.name,
+def case_fields(case: Case, seed: int) -> dict[str, Any]:
+    """A case as the harness reads it. The key, the IV and the input come from the seed."""
+    generator, algorithm = random.Random(seed), case.algorithm
+    fields: dict[str, Any] = {
+        "direction": "encrypt",
         "mode": algorithm.mode,
         "digest_bytes": algorithm.digest_bytes,
         "key": generator.randbytes(algorithm.key_bytes).hex(),
         "iv": generator.randbytes(algorithm.iv_bytes).hex(),
         "seed": generator.getrandbits(64),
     }
-
-
-def case_fields(case: Case, seed: int) -> dict[str, Any]:
-    """A case as the harness reads it. The key, the IV and the input come from the seed."""
-    fields = {"direction": "encrypt", **algorithm_fields(case.algorithm, seed)}
     fields |= {axis: value for axis, value in case.axes.items() if value is not None}
     fields["bytes"] = fields.pop("size")
     if "grid" in fields:
@@ -50,7 +46,7 @@ def case_fields(case: Case, seed: int) -> dict[str, Any]:
 
 
 def round_fields(case: Case, study: str, round_number: int) -> dict[str, Any]:
-    """For a worker whose scratch folder is the run's working folder."""
+    """For a worker whose scratch folder is the run's folder."""
     fields = case_fields(case, seed=int(digest([case.id, round_number]), 16))
     if "input" in fields:
         fields["input_file"] = input_link(study, fields["input"])
@@ -58,8 +54,9 @@ def round_fields(case: Case, study: str, round_number: int) -> dict[str, Any]:
 
 
 class Worker:
-    def __init__(self, harness: Path, device: int, scratch: Path | None = None) -> None:
-        self._command = [str(harness.absolute()), str(device)]
+    def __init__(self, binaries: Binaries, device: int, scratch: Path | None = None) -> None:
+        self._command = binaries.command(device)
+        self._binaries = binaries
         self._scratch = scratch or Path(tempfile.gettempdir())
         self._process: subprocess.Popen[bytes] | None = None
         self._limits: dict[str, Any] = {}
@@ -71,8 +68,7 @@ class Worker:
         self.stop()
 
     def describe(self) -> Answer:
-        algorithms = [algorithm_fields(algorithm, 0) for algorithm in ALGORITHMS.values()]
-        answer = self.ask("describe", {"algorithms": algorithms}, _DESCRIBE_TIMEOUT_S)
+        answer = self.ask("describe", {}, _DESCRIBE_TIMEOUT_S)
         if answer["status"] != "ok":
             raise ToolError(f"the harness does not start: {answer['reason']}")
         return answer
@@ -81,7 +77,7 @@ class Worker:
         """A crash or a hang is an answer like any other."""
         process = self._process or self._start()
         assert process.stdin is not None
-        job = {**fields, **self._limits, "action": action}
+        job = {**self._binaries.modules_for(fields), **fields, **self._limits, "action": action}
         with contextlib.suppress(BrokenPipeError):
             process.stdin.write(json.dumps(job).encode() + b"\n")
             process.stdin.flush()

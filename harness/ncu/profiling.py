@@ -1,22 +1,20 @@
 """The Snakefile's profile job: the counters of one study's marked cases. A case that gets none is
 given the reason instead, and nothing here fails a run."""
 
-import functools
 import time
-from pathlib import Path
 from typing import Any
 
-from cipherbench.base.files import read_json
 from cipherbench.base.host import usable_cpus, usable_memory
 from cipherbench.model.cases import Case
 from cipherbench.model.counters import REPLAYS
-from cipherbench.store.journal import History
 from cipherbench.store.profile_store import Missing, Profile, ProfileStore
 from cipherbench.study.forecast import Forecast
 from cipherbench.study.plan import Plan
 from cipherbench.study.profile_selection import marked_cases
-from cipherbench.workflow.job_frame import tell, turn
-from cipherbench.workflow.run import RequestedStudy, Run
+from cipherbench.study.targets import Target
+from cipherbench.workflow.job_frame import report_progress, wait_for_host
+from cipherbench.workflow.run import Run
+from harness.build.binaries import Binaries
 from harness.measure.worker import case_fields
 from harness.ncu import failures
 from harness.ncu.failures import NoProfileError
@@ -26,20 +24,24 @@ from harness.ncu.program import RECIPE, Ncu, profile_of
 _MOST_TIMEOUTS = 2
 
 
-def profile_job(run: Run, index: int) -> None:
-    Profiling(run, run.request.studies[index]).fill()
-
-
-def without_counters(run: Run, study: RequestedStudy, plan: Plan) -> dict[Case, Profile | Missing]:
-    """The marked cases that the run asks for, each with what the result set keeps instead."""
-    store, asked = ProfileStore(run.results, plan), set(study.cases)
+def cases_to_profile(run: Run, target: Target, plan: Plan) -> dict[Case, Profile | Missing]:
+    """The marked cases that lack their counters, each with what the result set keeps instead."""
+    store, asked = ProfileStore(run.results, plan), set(target.cases)
     marked = marked_cases(plan.study.document, plan.catalogue)
-    kept = {case: store.read(case) for case in marked if case.id in asked}
+    stored = {case: store.read(case) for case in marked if case in asked}
     return {
-        case: one
-        for case, one in kept.items()
-        if not (isinstance(one, Profile) and one.recipe == RECIPE)
+        case: kept
+        for case, kept in stored.items()
+        if run.force or not (isinstance(kept, Profile) and kept.recipe == RECIPE)
     }
+
+
+def why_no_ncu() -> Missing | None:
+    try:
+        Ncu.find()
+    except NoProfileError as error:
+        return error.missing
+    return None
 
 
 def job_of(case: Case) -> dict[str, Any]:
@@ -54,40 +56,42 @@ def job_of(case: Case) -> dict[str, Any]:
 
 
 class Profiling:
-    def __init__(self, run: Run, study: RequestedStudy) -> None:
+    def __init__(self, run: Run, target: Target, binaries: Binaries) -> None:
         self._run = run
-        self._study = study
-        self._plan = run.results.plan(study.name)
+        self._target = target
+        self._binaries = binaries
+        self._plan = run.results.plan(target.plan.name)
         self._store = ProfileStore(run.results, self._plan)
-        self._shared = read_json(run.facts_file)
+        self._histories = run.results.journals(self._plan).histories
+        self._gpu = run.shared("facts")["hardware"]["gpu"]
         self._reasons: dict[str, None] = {}
 
-    @functools.cached_property
-    def _histories(self) -> dict[str, History]:
-        """Slow to read, and not needed where no profile is lacking."""
-        return self._run.results.journals(self._plan).histories
-
     def fill(self) -> None:
+        """What stops ncu on the whole machine, such as a lack of permission, is tried once."""
         cases = []
-        for case in without_counters(self._run, self._study, self._plan):
+        for case in cases_to_profile(self._run, self._target, self._plan):
             history = self._histories[case.id]
-            if history.status == "ok" and self._shared["facts"]["hardware"]["gpu"]:
+            if history.status == "ok" and self._gpu:
                 cases.append(case)
             elif history.records and history.status != "ok":
                 self._store.explain(case, failures.not_timed(history.reason))
         try:
+            if stopped := self._run.shared("ncu-stopped"):
+                raise NoProfileError(stopped)
             if cases:
                 self._collect_each(Ncu.find(), cases)
         except NoProfileError as error:
+            if error.holds_for_all:
+                self._run.share("ncu-stopped", error.missing)
             for case in cases:
                 self._explain(case, error.missing)
         for reason in self._reasons:
-            tell(self._run, notice=f"{self._study.name}: profiles are missing. {reason}")
+            report_progress(self._run, notice=f"{self._plan.name}: profiles are missing. {reason}")
 
     def _collect_each(self, ncu: Ncu, left: list[Case]) -> None:
         """Takes each case off the list as it is settled. Raises what would befall the rest."""
         version, timeouts = ncu.version(), 0
-        with turn(self._run, f"{self._study.name}, profiling", measuring=True):
+        with wait_for_host(self._run, f"{self._plan.name}, profiling", measuring=True):
             while left:
                 try:
                     self._collect(ncu, version, left[0])
@@ -101,16 +105,17 @@ class Profiling:
                     raise NoProfileError(failures.GIVEN_UP)
 
     def _collect(self, ncu: Ncu, version: str, case: Case) -> None:
-        files = {"scratch": self._run.work}
+        files = {"scratch": self._run.folder}
         if name := case.axes["input"]:
-            files["input_file"] = Path(self._study.inputs[str(name)])
+            files["input_file"] = self._target.inputs[str(name)]
+        job = job_of(case)
         launches, report = ncu.collect(
-            [self._shared["harness"], str(self._run.request.device)],
-            job_of(case),
+            self._binaries.command(self._run.device),
+            job | self._binaries.modules_for(job),
             files,
-            self._shared["facts"]["hardware"]["gpu"]["compute_capability"],
+            self._gpu["compute_capability"],
             self._limit_s(case),
-            self._run.work / "profiles" / f"{self._study.name}-{case.id}.log",
+            self._run.work / "profiles" / f"{self._plan.name}-{case.id}.log",
         )
         self._store.keep(case, profile_of(launches, version), report)
 

@@ -20,6 +20,7 @@ inline void check(cudaError_t status, const std::string& doing) {
     const std::string message = doing + ": " + cudaGetErrorString(status);
     switch (status) {
     case cudaErrorMemoryAllocation:
+        throw Unavailable("the GPU refuses " + message);
     case cudaErrorInvalidConfiguration:
     case cudaErrorLaunchOutOfResources:
     case cudaErrorNoKernelImageForDevice:

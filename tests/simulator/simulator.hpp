@@ -15,7 +15,8 @@ struct alignas(16) uint4 {
     unsigned x, y, z, w;
 };
 
-inline dim3 threadIdx, blockIdx, blockDim, gridDim;
+// Each is defined once, in the simulator's library, and shared by the harness and every module.
+extern dim3 threadIdx, blockIdx, blockDim, gridDim;
 
 namespace simulator {
 
@@ -24,7 +25,7 @@ inline constexpr int most_shared_bytes = 227 << 10;
 inline constexpr std::size_t memory_bytes = std::size_t{1} << 30U;
 
 /// As on a GPU, it lasts until the process ends.
-inline const char* fault = nullptr;
+extern const char* fault;
 inline cudaError_t health() { return fault != nullptr ? cudaErrorLaunchFailure : cudaSuccess; }
 
 struct Launch {
@@ -41,7 +42,7 @@ void finish_all_streams();
 using Lanes = std::array<std::uint64_t, 32>;
 
 /// Where address 0 of shared memory stands.
-inline char* shared_origin = nullptr;
+extern char* shared_origin;
 
 void wait_for_block();
 const Lanes& exchange_in_warp(unsigned mask, std::uint64_t value);

@@ -11,6 +11,10 @@
 #include <ucontext.h>
 #include <vector>
 
+dim3 threadIdx, blockIdx, blockDim, gridDim;
+const char* simulator::fault = nullptr;
+char* simulator::shared_origin = nullptr;
+
 namespace cipherbench::gpu {
 thread_local uint4 dynamic_shared[simulator::most_shared_bytes / sizeof(uint4) + 1];
 }

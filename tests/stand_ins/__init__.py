@@ -31,7 +31,7 @@ class Gpus:
         self.folder = folder
         self.library = library
         (folder / "bin").mkdir()
-        for name in ("nvcc", "cmake", "harness", "load"):
+        for name in ("nvcc", "cxx", "harness", "load"):
             self._program(name, _HERE / "programs.py", name)
         self._program("ncu", _HERE.parent / "stand_in_ncu.py")
         self.set(**_READINGS)
@@ -41,6 +41,7 @@ class Gpus:
             monkeypatch.delenv(name, raising=False)
         monkeypatch.setenv("PATH", str(folder / "bin"), prepend=os.pathsep)
         monkeypatch.setenv("LD_LIBRARY_PATH", str(library.parent), prepend=os.pathsep)
+        monkeypatch.setenv("CXX", str(folder / "bin/cxx"))
         monkeypatch.setenv("STAND_IN_GPUS", str(folder))
         monkeypatch.setenv("STAND_IN_NCU", str(folder / "ncu.json"))
         monkeypatch.setenv("CIPHERBENCH_NCU", "")

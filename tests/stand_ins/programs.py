@@ -1,4 +1,4 @@
-"""Stands in for nvcc, cmake and the two programs that they build, on the GPUs of nvml.cpp.
+"""Stands in for the compilers and the two programs that they build, on the GPUs of nvml.cpp.
 
 Its first argument names the program. It logs what each does in STAND_IN_GPUS/calls.
 """
@@ -24,23 +24,21 @@ def chosen_gpu(device):
     return int(visible[int(device)]) if int(device) < len(visible) else None
 
 
-def nvcc(option):
-    if option == "--version":
+def nvcc(*arguments):
+    if "--version" in arguments:
         print("Cuda compilation tools, release 13.0, V13.0.88")
-    else:
+    elif "--list-gpu-arch" in arguments:
         print("compute_75\ncompute_86\ncompute_90")
 
 
-def cmake(*arguments):
-    if "-B" in arguments:
-        log("cmake", arguments=arguments)
-        build = Path(arguments[arguments.index("-B") + 1])
-        names = [
-            f"{language}_FLAGS{kind}" for language in ("CXX", "CUDA") for kind in ("", "_RELEASE")
-        ]
-        (build / "CMakeCache.txt").write_text("".join(f"CMAKE_{name}:STRING=\n" for name in names))
-        shutil.copy(FOLDER / "bin/harness", build / "cipherbench-harness")
-        shutil.copy(FOLDER / "bin/load", build / "cipherbench-gpu-load")
+def cxx(*arguments):
+    if "--version" in arguments:
+        print("Stand-in C++ 1.0")
+    elif "-dM" in arguments:
+        print('#define OPENSSL_VERSION_TEXT "OpenSSL 3"')
+    elif "product" in arguments:
+        log("linker")
+        shutil.copy(FOLDER / "bin" / ("load" if "load.o" in arguments else "harness"), "product")
 
 
 def description(gpu):
@@ -60,10 +58,10 @@ def description(gpu):
     }
 
 
-def harness(device):
+def harness(_builds, device):
     gpu = chosen_gpu(device)
     for job in map(json.loads, sys.stdin):
-        log("harness", action=job["action"], gpu=gpu, cpus=job["cpus"])
+        log("harness", action=job["action"], gpu=gpu, cpus=job["cpus"], module=job.get("module"))
         if job["action"] == "describe":
             answer = {"openssl": "OpenSSL 3", "gpu": description(gpu)}
         else:
@@ -82,5 +80,5 @@ def load(device, _kind):
 
 
 if __name__ == "__main__":
-    programs = {program.__name__: program for program in (nvcc, cmake, harness, load)}
+    programs = {program.__name__: program for program in (nvcc, cxx, harness, load)}
     programs[sys.argv[1]](*sys.argv[2:])

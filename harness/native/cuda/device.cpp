@@ -4,7 +4,6 @@
 #include "harness/native/runner/text.hpp"
 
 #include <dlfcn.h>
-#include <nlohmann/json.hpp>
 
 namespace cipherbench::harness {
 namespace {
@@ -13,28 +12,6 @@ int selected = 0;
 
 std::string version_text(int version) {
     return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
-}
-
-Refusal why_unavailable() {
-    int driver = 0;
-    cudaDriverGetVersion(&driver);
-    if (driver == 0) {
-        return "no GPU: no NVIDIA driver was found";
-    }
-    int count = 0;
-    const cudaError_t status = cudaGetDeviceCount(&count);
-    if (status == cudaErrorInsufficientDriver) {
-        return "no GPU: the driver supports CUDA " + version_text(driver) +
-               ", and the toolkit is " + version_text(CUDART_VERSION);
-    }
-    if (status != cudaSuccess) {
-        return std::string("no GPU: ") + cudaGetErrorString(status);
-    }
-    if (selected >= count) {
-        return "no GPU: there is no device " + std::to_string(selected) + " among the " +
-               std::to_string(count) + " that CUDA shows";
-    }
-    return std::nullopt;
 }
 
 cudaDeviceProp properties() {
@@ -104,8 +81,30 @@ const Nvml& nvml() {
 
 void select_gpu(int device) { selected = device; }
 
+Refusal why_no_gpu() {
+    int driver = 0;
+    cudaDriverGetVersion(&driver);
+    if (driver == 0) {
+        return "no GPU: no NVIDIA driver was found";
+    }
+    int count = 0;
+    const cudaError_t status = cudaGetDeviceCount(&count);
+    if (status == cudaErrorInsufficientDriver) {
+        return "no GPU: the driver supports CUDA " + version_text(driver) +
+               ", and the toolkit is " + version_text(CUDART_VERSION);
+    }
+    if (status != cudaSuccess) {
+        return std::string("no GPU: ") + cudaGetErrorString(status);
+    }
+    if (selected >= count) {
+        return "no GPU: there is no device " + std::to_string(selected) + " among the " +
+               std::to_string(count) + " that CUDA shows";
+    }
+    return std::nullopt;
+}
+
 void open_gpu() {
-    static const Refusal refusal = why_unavailable();
+    static const Refusal refusal = why_no_gpu();
     if (refusal) {
         throw Declined(*refusal);
     }
@@ -113,25 +112,23 @@ void open_gpu() {
     check(cudaFree(nullptr), "creating the context");
 }
 
-nlohmann::json describe_gpu() {
-    if (const Refusal refusal = why_unavailable()) {
-        return {{"unavailable", *refusal}};
-    }
+GpuFacts read_gpu_facts() {
     const cudaDeviceProp device = properties();
     int driver = 0;
     int clock_khz = 0;
     cudaDriverGetVersion(&driver);
     cudaDeviceGetAttribute(&clock_khz, cudaDevAttrClockRate, selected);
-    return {
-        {"name", device.name},
-        {"uuid", uuid_of(device)},
-        {"compute_capability", std::to_string(device.major) + "." + std::to_string(device.minor)},
-        {"multiprocessors", device.multiProcessorCount},
-        {"clock_mhz", clock_khz / 1000},
-        {"memory_bytes", device.totalGlobalMem},
-        {"l2_bytes", device.l2CacheSize},
-        {"shared_memory_per_block", device.sharedMemPerBlockOptin},
-        {"driver_cuda", version_text(driver)}};
+    const std::string capability =
+        std::to_string(device.major) + "." + std::to_string(device.minor);
+    return {.names = {{"name", device.name},
+                      {"uuid", uuid_of(device)},
+                      {"compute_capability", capability},
+                      {"driver_cuda", version_text(driver)}},
+            .counts = {{"multiprocessors", device.multiProcessorCount},
+                       {"clock_mhz", clock_khz / 1000},
+                       {"memory_bytes", device.totalGlobalMem},
+                       {"l2_bytes", device.l2CacheSize},
+                       {"shared_memory_per_block", device.sharedMemPerBlockOptin}}};
 }
 
 GpuState read_gpu_state() { return nvml().state(); }
@@ -143,8 +140,8 @@ void require_gpu_memory(std::uint64_t bytes) {
     std::size_t total = 0;
     check(cudaMemGetInfo(&free, &total), "reading the free memory");
     if (bytes > free) {
-        throw Declined("the size needs " + gibibytes(bytes) + " of GPU memory, and " +
-                       gibibytes(free) + " are free");
+        throw Unavailable("the size needs " + gibibytes(bytes) + " of GPU memory, and " +
+                          gibibytes(free) + " are free");
     }
 }
 

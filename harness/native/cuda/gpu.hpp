@@ -1,9 +1,7 @@
-// Everything that the harness asks of CUDA. A build with no nvcc links no_gpu/ instead of gpu/.
+// Everything that the harness asks of CUDA. A build without CUDA has only absent.cpp.
 #pragma once
 
 #include "harness/native/transfers/path.hpp"
-
-#include <nlohmann/json_fwd.hpp>
 
 namespace cipherbench::harness {
 
@@ -13,8 +11,15 @@ void select_gpu(int device);
 /// Creates the context if there is none. Throws Declined, with the cause, if there is no GPU.
 void open_gpu();
 
-/// The model and limits of the GPU, or the cause of there being none under "unavailable".
-nlohmann::json describe_gpu();
+Refusal why_no_gpu();
+
+/// The GPU's model and limits.
+struct GpuFacts {
+    std::map<std::string, std::string> names;
+    std::map<std::string, std::uint64_t> counts;
+};
+
+GpuFacts read_gpu_facts();
 
 /// Each is empty where NVML does not give it.
 struct GpuState {

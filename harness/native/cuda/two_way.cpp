@@ -7,7 +7,7 @@
 namespace cipherbench::harness {
 namespace {
 
-constexpr std::uint64_t staging_bytes = 16U << 20U;
+constexpr std::uint64_t copied_at_once = 16U << 20U;
 
 class TwoWay final : public Transfer {
   public:
@@ -17,7 +17,7 @@ class TwoWay final : public Transfer {
         require_gpu_memory(2 * bytes_);
         uploaded_ = gpu::allocate(bytes_);
         waiting_ = gpu::allocate(bytes_);
-        in_pieces(bytes_, staging_bytes, [&](std::uint64_t at, std::uint64_t count) {
+        in_pieces(bytes_, copied_at_once, [&](std::uint64_t at, std::uint64_t count) {
             message_.fill(at, count, staging_.data());
             queue_upload(waiting_.get() + at, staging_.data(), count, up_);
             wait_for(up_);
@@ -48,7 +48,7 @@ class TwoWay final : public Transfer {
     }
 
     void verify() override {
-        in_pieces(bytes_, staging_bytes, [&](std::uint64_t at, std::uint64_t count) {
+        in_pieces(bytes_, copied_at_once, [&](std::uint64_t at, std::uint64_t count) {
             queue_download(staging_.data(), uploaded_.get() + at, count, down_);
             wait_for(down_);
             message_.verify(at, count, staging_.data());
@@ -60,7 +60,7 @@ class TwoWay final : public Transfer {
     std::uint64_t bytes_;
     std::uint64_t chunk_;
     Waiter wait_;
-    HostBuffer staging_{staging_bytes};
+    HostBuffer staging_{copied_at_once};
     std::vector<Pinning> pinnings_;
     DeviceMemory uploaded_;
     DeviceMemory waiting_;

@@ -21,11 +21,12 @@ void add_direction(Timings& total, Direction direction, const Timings& leg) {
 } // namespace
 
 Case::Case(const Job& job) : job_(job) {
-    const auto found = registry().find(job.variant);
-    if (found == registry().end()) {
-        throw std::runtime_error("no source file registers the variant " + job.variant);
+    const Stopwatch loading;
+    const Module module = load_module(job);
+    if (job.sampling.cold) { // a program that links its kernel pays for this before `main`
+        setup_.add(Phase::startup, loading.elapsed());
     }
-    const Registered& registered = found->second;
+    const Registered& registered = module.variant;
     device_ = registered.device;
     for (const Direction direction : job.directions) {
         Request request = job.request;
@@ -35,7 +36,7 @@ Case::Case(const Job& job) : job_(job) {
         }
         require_lengths(job, request);
         if (on_gpu() && legs_.empty()) {
-            open_device();
+            open_device(module);
         }
         if (!job.sampling.cold) {
             registered.prepare(request); // the first one also loads the code
@@ -47,9 +48,10 @@ Case::Case(const Job& job) : job_(job) {
     }
 }
 
-void Case::open_device() {
+void Case::open_device(const Module& module) {
     const Stopwatch watch;
     open_gpu();
+    module.join_context();
     if (job_.sampling.cold) {
         setup_.add(Phase::context, watch.elapsed());
     }

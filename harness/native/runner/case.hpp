@@ -2,6 +2,7 @@
 // concurrent messages.
 #pragma once
 
+#include "harness/native/runner/module.hpp"
 #include "harness/native/transfers/path.hpp"
 
 namespace cipherbench::harness {
@@ -35,7 +36,7 @@ class Case {
     /// One direction.
     using Leg = std::vector<Unit>;
 
-    void open_device();
+    void open_device(const Module& module);
     Unit prepare(const Registered& registered, Request request, unsigned index);
     static Timings run(Leg& leg, std::uint64_t bytes, std::uint64_t passes, bool steady);
 

@@ -21,7 +21,7 @@ std::vector<Pages>& spares() {
 Pages map_pages(std::uint64_t bytes) {
     void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED) {
-        throw Declined("the host has no memory for a buffer of " + gibibytes(bytes));
+        throw Unavailable("the host has no memory for a buffer of " + gibibytes(bytes));
     }
     madvise(memory, bytes, MADV_HUGEPAGE);
     return {static_cast<std::uint8_t*>(memory), bytes};

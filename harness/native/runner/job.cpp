@@ -52,8 +52,6 @@ std::vector<std::uint64_t> varied_ends(const Request& request, std::uint64_t see
     return ends;
 }
 
-} // namespace
-
 Request parse_algorithm(const json& json) {
     Request request;
     request.algorithm = json.at("algorithm");
@@ -81,9 +79,18 @@ Request parse_algorithm(const json& json) {
     return request;
 }
 
-Job parse_job(const json& json) {
+} // namespace
+
+Job parse_job(const json& json, const std::string& builds) {
     Job job;
-    job.variant = json.at("variant");
+    job.module = builds + "/" + json.at("module").get<std::string>();
+    for (const auto& partner : json.value("partners", json::array())) {
+        job.partners.push_back(builds + "/" + partner.get<std::string>());
+    }
+    job.uses = json.value("uses", job.uses);
+    for (auto& used : job.uses) {
+        used.second.insert(0, builds + "/");
+    }
     job.request = parse_algorithm(json);
     job.request.bytes = json.at("bytes");
     job.request.tuning = {.blocks = count(json, "blocks"),

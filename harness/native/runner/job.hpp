@@ -27,7 +27,9 @@ struct Sampling {
 };
 
 struct Job {
-    std::string variant;
+    std::string module;
+    std::vector<std::string> partners; ///< Modules for the CPU's part of a split, the best first.
+    std::map<std::string, std::string> uses; ///< Modules that it takes from `registry()`, by name.
     Request request;
     std::vector<Direction> directions; ///< One sample runs each in turn.
 
@@ -63,7 +65,7 @@ struct Job {
     }
 };
 
-Job parse_job(const nlohmann::json& json);
-Request parse_algorithm(const nlohmann::json& json);
+/// The job names its modules relative to the folder `builds`.
+Job parse_job(const nlohmann::json& json, const std::string& builds);
 
 } // namespace cipherbench::harness

@@ -15,22 +15,14 @@ namespace {
 
 using nlohmann::json;
 
-json describe(const json& job) {
-    json variants = json::object();
-    for (const auto& [name, registered] : registry()) {
-        json accepted = json::array();
-        for (const json& algorithm : job.at("algorithms")) {
-            if (!registered.decline(parse_algorithm(algorithm))) {
-                accepted.push_back(algorithm.at("algorithm"));
-            }
-        }
-        variants[name] = {{"device", registered.device == Device::gpu ? "gpu" : "cpu"},
-                          {"algorithms", accepted}};
+json describe_gpu() {
+    if (const Refusal reason = why_no_gpu()) {
+        return {{"unavailable", *reason}};
     }
-    return {{"status", "ok"},
-            {"variants", variants},
-            {"openssl", OpenSSL_version(OPENSSL_VERSION)},
-            {"gpu", describe_gpu()}};
+    const GpuFacts facts = read_gpu_facts();
+    json described = facts.names;
+    described.update(facts.counts);
+    return described;
 }
 
 template <class T> json or_null(const std::optional<T>& value) {
@@ -65,19 +57,23 @@ json outcome(const char* status, const char* cause, const std::exception& error)
     return {{"status", status}, {"cause", cause}, {"reason", error.what()}};
 }
 
-json serve(const std::string& line, std::int64_t started_ns) {
+json serve(const std::string& line, const std::string& builds, std::int64_t started_ns) {
     try {
         const json job = json::parse(line);
         const std::string action = job.at("action");
         if (action == "describe") {
-            return describe(job);
+            return {{"status", "ok"},
+                    {"openssl", OpenSSL_version(OPENSSL_VERSION)},
+                    {"gpu", describe_gpu()}};
         }
         if (action == "verify") {
-            return {{"status", "ok"}, {"resolved", verify_once(parse_job(job))}};
+            return {{"status", "ok"}, {"resolved", verify_once(parse_job(job, builds))}};
         }
-        return answer_of(measure(parse_job(job), started_ns));
+        return answer_of(measure(parse_job(job, builds), started_ns));
     } catch (const TooSlow& error) {
         return outcome("skipped", "slow", error);
+    } catch (const Unavailable& error) {
+        return outcome("skipped", "unavailable", error);
     } catch (const Declined& error) {
         return outcome("skipped", "declined", error);
     } catch (const WrongOutput& error) {
@@ -87,7 +83,7 @@ json serve(const std::string& line, std::int64_t started_ns) {
     }
 }
 
-int run(int device) {
+int run(const std::string& builds, int device) {
     const std::int64_t started_ns = now_ns();
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     select_gpu(device);
@@ -97,7 +93,7 @@ int run(int device) {
         return 1;
     }
     for (std::string line; std::getline(std::cin, line);) {
-        const json answer = serve(line, started_ns);
+        const json answer = serve(line, builds, started_ns);
         const std::string text = answer.dump(-1, ' ', false, json::error_handler_t::replace);
         std::fprintf(answers, "%s\n", text.c_str());
         std::fflush(answers);
@@ -110,9 +106,12 @@ int run(int device) {
 
 int main(int argc, char** argv) {
     try {
-        return cipherbench::harness::run(argc > 1 ? std::stoi(argv[1]) : 0);
+        if (argc != 3) {
+            throw std::invalid_argument("it takes two arguments");
+        }
+        return cipherbench::harness::run(argv[1], std::stoi(argv[2]));
     } catch (const std::exception& error) {
-        std::fprintf(stderr, "usage: cipherbench-harness [DEVICE] <JOBS (%s)\n", error.what());
+        std::fprintf(stderr, "usage: cipherbench-harness BUILDS DEVICE <JOBS (%s)\n", error.what());
         return 2;
     }
 }

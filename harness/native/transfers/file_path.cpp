@@ -97,8 +97,8 @@ std::unique_ptr<Path> make_file_path(const PathPlan& plan) {
     const std::uint64_t files = (job.input_file.empty() ? 2 : 1) * job.directions.size();
     const std::uint64_t room = std::filesystem::space(job.scratch).available;
     if (files * job.request.bytes > room) {
-        throw Declined("the files need " + gibibytes(files * job.request.bytes) + " of disk, and " +
-                       gibibytes(room) + " are free");
+        throw Unavailable("the files need " + gibibytes(files * job.request.bytes) +
+                          " of disk, and " + gibibytes(room) + " are free");
     }
     return std::make_unique<FilePath>(plan);
 }

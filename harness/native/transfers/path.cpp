@@ -26,8 +26,8 @@ std::unique_ptr<Transfer> make_transfer(const PathPlan& plan, std::uint64_t larg
 void require_host_memory(const Job& job, std::uint64_t bytes) {
     const std::uint64_t needed = bytes * job.directions.size() * job.concurrent;
     if (needed > job.host_memory) {
-        throw Declined("the size needs " + gibibytes(needed) + " of host memory, and " +
-                       gibibytes(job.host_memory) + " are available");
+        throw Unavailable("the size needs " + gibibytes(needed) + " of host memory, and " +
+                          gibibytes(job.host_memory) + " are available");
     }
 }
 

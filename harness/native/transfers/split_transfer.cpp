@@ -3,6 +3,7 @@
 // GPU, by zero-copy; the others run the fastest CPU variant that computes the algorithm.
 #include "harness/native/cuda/gpu.hpp"
 #include "harness/native/runner/chaining.hpp"
+#include "harness/native/runner/module.hpp"
 #include "harness/native/transfers/openmp.hpp"
 
 #include <atomic>
@@ -14,28 +15,27 @@ namespace {
 constexpr std::uint64_t longest_gpu_piece = 32U << 20U;
 constexpr std::uint64_t cpu_piece = 256U << 10U;
 
-std::unique_ptr<Variant> partner_for(const Message& message, unsigned lanes) {
-    Request request = message.request();
+std::unique_ptr<Variant> partner_for(const TransferPlan& plan, unsigned lanes) {
+    Request request = plan.message.request();
     request.lanes = lanes;
     request.tuning = {};
-    try {
-        if (const Registered& tuned = registry().at("cpu-vaes"); !tuned.decline(request)) {
-            return tuned.prepare(request);
+    for (const std::string& module : plan.job.partners) {
+        try {
+            if (const Registered& partner = load_module(module).variant;
+                !partner.decline(request)) {
+                return with_chaining(partner.prepare(request), plan.message);
+            }
+        } catch (const Declined&) { // NOLINT(bugprone-empty-catch): the next may suit the processor
         }
-    } catch (const Declined&) { // NOLINT(bugprone-empty-catch): OpenSSL serves any processor
     }
-    const Registered& openssl = registry().at("cpu-openssl");
-    if (openssl.decline(request)) {
-        throw Declined("no CPU variant can share " + request.algorithm);
-    }
-    return with_chaining(openssl.prepare(request), message);
+    throw Declined("no CPU variant can share " + request.algorithm);
 }
 
 class Split final : public Transfer {
   public:
     explicit Split(const TransferPlan& plan)
         : message_(plan.message), chunk_(plan.chunk), threads_(std::max(plan.job.threads, 2U)),
-          gpu_(make_gpu_transfer(plan)), cpu_(partner_for(message_, threads_)),
+          gpu_(make_gpu_transfer(plan)), cpu_(partner_for(plan, threads_)),
           unit_(std::lcm(plan.variant.split_bytes(), cpu_->split_bytes())) {
         if (unit_ == 0 || plan.variant.cell_bytes() != 1) {
             throw Declined("the CPU and this variant cannot share one message of " +

@@ -1,0 +1,93 @@
+"""Finds the variants' files and reads their opening comments, without building anything."""
+
+import fnmatch
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+from cipherbench.base import paths
+from cipherbench.base.document import as_list, parse_document, read_text
+from cipherbench.base.errors import InputError, one_of, unknown
+from cipherbench.base.units import parse_count, parse_number
+from cipherbench.model.algorithms import ALGORITHMS
+from cipherbench.model.axes import LISTED_AXES
+from cipherbench.model.sources import Source
+from cipherbench.model.variants import DEVICES, Recipe, Variant
+
+#: The shipped variants, and then any that a user has put beside the headers.
+_FOLDERS = ("kernels/variants/cpu", "kernels/variants/gpu", "kernels")
+_REQUIRED = ("name", "description", "algorithms")
+_KEYS = (*_REQUIRED, "axes", "planning_gb_per_s", "cell_bytes")
+_T = TypeVar("_T")
+
+
+def find_variants() -> dict[str, Variant]:
+    variants: dict[str, Variant] = {}
+    for folder in [*(paths.TREE / name for name in _FOLDERS), *paths.extra_kernel_folders()]:
+        if not folder.is_dir():
+            raise InputError(f"CIPHERBENCH_KERNELS names {folder}, which is not a folder")
+        for path in sorted(folder.iterdir()):
+            if path.suffix in DEVICES:
+                variant = read_variant(path)
+                if variants.setdefault(variant.name, variant) is not variant:
+                    raise InputError(f"{path}: another file is already named '{variant.name}'")
+    return variants
+
+
+def variant_name(text: object) -> str:
+    if not isinstance(text, str) or not re.fullmatch(r"[A-Za-z0-9][\w.-]{0,63}", text, re.ASCII):
+        raise InputError(f"the name '{text}' must be up to 64 letters, digits, '-', '_' and '.'")
+    return text
+
+
+def read_variant(path: Path, include: Sequence[Path] = ()) -> Variant:
+    if path.suffix not in DEVICES:
+        raise InputError(f"{path}: a variant is a .cpp (CPU) or .cu (GPU) file")
+    match = re.search(r"^// ?---[ \t\r]*\n(.*?)^// ?---", read_text(path), re.DOTALL | re.MULTILINE)
+    if not match:
+        raise InputError(f"{path}: a variant opens with a YAML comment between two '// ---' lines")
+    above = "\n" * match.string.count("\n", 0, match.start(1))
+    header = parse_document(above + re.sub(r"(?m)^// ?", "", match[1]), str(path))
+    fields = header.data
+    for key, value in fields.items() if isinstance(fields, dict) else []:
+        if key not in _KEYS:
+            raise header.error((key,), unknown("key", key, _KEYS))
+        items = as_list(value) if key in ("algorithms", "axes") else [value]
+        if not all(isinstance(item, str) for item in items):
+            raise header.error((key,), "expected plain text")
+    if not isinstance(fields, dict) or not all(map(fields.get, _REQUIRED)):
+        raise header.error((), f"the opening comment needs {', '.join(_REQUIRED)}")
+
+    def read(key: str, parse: Callable[[Any], _T], default: object = "1") -> _T:
+        with header.at(key):
+            return parse(fields.get(key, default))
+
+    name, source = read("name", variant_name), Source.read(path, include)
+    return Variant(
+        name=name,
+        description=fields["description"],
+        device=DEVICES[path.suffix],
+        algorithms=read("algorithms", _algorithms),
+        axes=read("axes", lambda axes: [one_of("axis", a, LISTED_AXES) for a in as_list(axes)], []),
+        planning_gb_per_s=read("planning_gb_per_s", _speed),
+        sources=source.digest,
+        cell_bytes=read("cell_bytes", parse_count),
+        recipe=Recipe(name, name, source.file, source.include, [], {}),
+        files=source.files,
+    )
+
+
+def _speed(text: str) -> float:
+    if (speed := parse_number(text)) <= 0:
+        raise InputError(f"'{text}' must be above 0")
+    return speed
+
+
+def _algorithms(patterns: str | list[str]) -> list[str]:
+    names: list[str] = []
+    for pattern in as_list(patterns):
+        names += fnmatch.filter(ALGORITHMS, pattern.lower()) or [
+            one_of("algorithm", pattern, ALGORITHMS)
+        ]
+    return list(dict.fromkeys(names))

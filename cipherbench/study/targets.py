@@ -1,0 +1,72 @@
+"""What a run is asked to measure: studies, or some of their exhibits, under one preset."""
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from cipherbench.base.errors import InputError, one_of
+from cipherbench.base.files import file_digest, slug
+from cipherbench.model.cases import Case, variants_for
+from cipherbench.model.variant_files import find_variants
+from cipherbench.model.variants import Variant
+from cipherbench.study.definition import StudyFile, locate_study, shipped_studies
+from cipherbench.study.plan import Plan
+from cipherbench.study.presets import PRESETS
+
+
+@dataclass
+class Target:
+    plan: Plan
+    inputs: dict[str, Path]
+    #: Empty for the whole study.
+    exhibits: list[str]
+    cases: list[Case]
+    #: Those that the study lists as its own, or runs under any preset.
+    variants: list[Variant]
+
+    @property
+    def name(self) -> str:
+        """What its jobs and logs are called."""
+        return slug(self.plan.name)
+
+    @functools.cached_property
+    def input_digests(self) -> dict[str, str]:
+        return {name: file_digest(path) for name, path in self.inputs.items()}
+
+
+def choose_targets(names: Sequence[str], preset: str) -> list[Target]:
+    """From `STUDY`, `FILE.yaml`, and either with `:EXHIBIT`; every shipped study if none."""
+    preset = one_of("preset", preset, PRESETS)
+    wanted: dict[Path, list[str]] = {}
+    for name in names or list(shipped_studies()):
+        study, colon, exhibit = name.rpartition(":")
+        if not colon or Path(name).is_file():
+            study, exhibit = name, ""
+        elif not exhibit:
+            raise InputError(f"name an exhibit after the colon in '{name}'")
+        wanted.setdefault(locate_study(study), []).append(exhibit)
+    variants = find_variants()
+    targets = [_target(StudyFile(path, variants), preset, ids) for path, ids in wanted.items()]
+    studies = [target.name for target in targets]
+    for name in studies:
+        if studies.count(name) > 1:
+            raise InputError(f"two studies are both named '{name}'; rename one")
+    return targets
+
+
+def _target(study: StudyFile, preset: str, wanted: list[str]) -> Target:
+    plan = Plan.of(study, preset)
+    used = variants_for(study.catalogue.cases.values(), study.vocabulary.variants)
+    variants = list((used | study.own).values())
+    if not any(wanted):
+        return Target(plan, study.inputs, [], plan.cases, variants)
+    exhibits = {exhibit.id: exhibit for exhibit in study.exhibits(plan.catalogue)}
+    ids = [one_of(f"exhibit of {study.name}", slug(name), exhibits) for name in wanted if name]
+    needed: set[Case] = set()
+    for name in ids:
+        if not (cases := exhibits[name].cases(plan.catalogue)):
+            raise InputError(f"the {preset} preset has no case of {name}; use a larger --preset")
+        needed |= cases
+    chosen = [case for case in plan.cases if case in needed or not all(wanted)]
+    return Target(plan, study.inputs, ids, chosen, variants)

@@ -1,0 +1,15 @@
+# What a run does where the command line does not say. Plain `snakemake` takes the same keys after
+# --config, and config/schemas/config.yaml validates them.
+
+# Each is STUDY or FILE.yaml, and may end in :EXHIBIT. An empty list means every shipped study.
+studies: []
+# quick, standard or full.
+preset: quick
+# Holds the result sets and the report.
+out: results
+# Names the result set.
+machine: local
+# Which GPU, of those that CUDA shows.
+device: 0
+# Whether to measure again what the result set already has.
+force: false

@@ -1,0 +1,12 @@
+# The keys of config/config.yaml, which explains them, as JSON Schema.
+$schema: https://json-schema.org/draft/2020-12/schema
+type: object
+additionalProperties: false
+required: [studies, preset, out, machine, device, force]
+properties:
+  studies: {type: [string, array], items: {type: string}}
+  preset: {type: string}
+  out: {type: [string, number]}
+  machine: {type: [string, number]}
+  device: {type: [string, integer], minimum: 0, pattern: "^[0-9]+$", expected: a whole number}
+  force: {type: [string, boolean], pattern: "(?i)^(true|false|yes|no)$", expected: true or false}

@@ -1,0 +1,79 @@
+"""The builds that some cases need, and how the harness is told of them."""
+
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from cipherbench.base import paths
+from cipherbench.base.host import usable_cpus
+from cipherbench.base.terminal import console
+from cipherbench.model.sources import Files
+from cipherbench.model.variants import SPLIT_PARTNERS, Variant, with_used
+from harness.build.builds import Build
+from harness.build.recipes import gpu_load_build, harness_build, module_build
+from harness.build.toolchain import Toolchain
+
+
+def _print(doing: str) -> None:
+    console(stderr=True).print(doing)
+
+
+@dataclass(frozen=True)
+class Binaries:
+    harness: Build
+    #: By the variant's name.
+    modules: Mapping[str, Build]
+    gpu_load: Build | None = None
+    #: The other variants that each takes from `registry()`.
+    uses: Mapping[str, list[str]] = field(default_factory=dict)
+    #: Has each build under its name: the build folder, or a run's links into it.
+    folder: Path = field(default_factory=paths.build_root)
+
+    @classmethod
+    def of(
+        cls, toolchain: Toolchain, code: Files, variants: Iterable[Variant], gpu_load: bool = False
+    ) -> "Binaries":
+        """A GPU variant that cannot run here is built only if it is a user's, for its errors."""
+        built = {
+            variant.name: variant
+            for variant in variants
+            if variant.device == "cpu"
+            or toolchain.runs_cuda
+            or (toolchain.nvcc and not variant.shipped)
+        }
+        modules = {name: module_build(toolchain, code, variant) for name, variant in built.items()}
+        uses = {name: list(with_used([name], built))[1:] for name in built}
+        load = gpu_load_build(toolchain, code) if gpu_load and toolchain.runs_cuda else None
+        return cls(harness_build(toolchain, code), modules, load, uses)
+
+    @property
+    def builds(self) -> list[Build]:
+        return [self.harness, *self.modules.values(), *filter(None, [self.gpu_load])]
+
+    def command(self, device: int) -> list[str]:
+        return [str(self.folder / self.harness.name), str(self.folder), str(device)]
+
+    def modules_for(self, job: Mapping[str, Any]) -> dict[str, Any]:
+        """The fields of a job that name its modules."""
+        if "variant" not in job:
+            return {}
+        partners = SPLIT_PARTNERS if job.get("transfer") == "split" else ()
+        return {
+            "module": self.modules[job["variant"]].name,
+            "partners": [self.modules[name].name for name in partners],
+            "uses": {name: self.modules[name].name for name in self.uses.get(job["variant"], [])},
+        }
+
+
+def make_all(builds: Iterable[Build], report: Callable[[str], None] = _print) -> None:
+    """For the commands that do without Snakemake."""
+    lacking = {build.name: build for build in builds if not build.path.exists()}
+
+    def make(number: int, build: Build) -> None:
+        report(f"building {build.title} ({number} of {len(lacking)})")
+        build.make()
+
+    with ThreadPoolExecutor(usable_cpus()) as pool:
+        list(pool.map(make, range(1, len(lacking) + 1), lacking.values()))

@@ -1,0 +1,101 @@
+"""A build: some sources and the commands that compile them, named by that content.
+
+All runs share the build folder. A build appears there in one step, and never changes afterwards.
+"""
+
+import functools
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from cipherbench.base import paths
+from cipherbench.base.errors import InputError, ToolError
+from cipherbench.base.files import contents_digest, digest, slug, write_bytes, write_text
+from cipherbench.base.host import file_lock, usable_cpus
+from cipherbench.model.sources import Files
+
+#: What a build's linker must write.
+PRODUCT = "product"
+_MESSAGE_LINES = 30
+
+
+@dataclass(frozen=True)
+class Build:
+    title: str
+    files: Files = field(repr=False)
+    compilers: list[list[str]]
+    linker: list[str]
+    versions: list[str | None]
+    #: Roughly how long it takes, for the progress bar.
+    seconds: float
+    #: Plain names for folders among the files, since nvcc hands its arguments to a shell.
+    links: Mapping[str, str] = field(default_factory=dict)
+    #: A user's kernel that does not build is bad input.
+    users: bool = False
+
+    @functools.cached_property
+    def name(self) -> str:
+        content = contents_digest(self.files), self.links, self.compilers, self.linker
+        return f"{slug(self.title)[:64]}-{digest([content, self.versions])}"
+
+    @property
+    def path(self) -> Path:
+        return paths.build_root() / self.name
+
+    def make(self) -> Path:
+        """Its sources and its log stay in a folder of its name, where a profiler finds them."""
+        if self.path.exists():
+            return self.path
+        folder = paths.build_root() / "sources" / self.name
+        with file_lock(folder.with_name(f"{self.name}.lock")):
+            if not self.path.exists():
+                self._lay_out(folder)
+                self._run(self.compilers, folder, "compile")
+                self._run([self.linker], folder, "link")
+                for object_file in folder.glob("*.o"):
+                    object_file.unlink()
+                (folder / PRODUCT).replace(self.path)
+        return self.path
+
+    def _lay_out(self, folder: Path) -> None:
+        shutil.rmtree(folder, ignore_errors=True)
+        for name, content in self.files.items():
+            write_bytes(folder / name, content)
+        for name, target in self.links.items():
+            (folder / name).symlink_to(target)
+
+    def _run(self, commands: Sequence[list[str]], folder: Path, step: str) -> None:
+        with ThreadPoolExecutor(usable_cpus()) as pool:
+            finished = list(pool.map(functools.partial(_run, folder=folder), commands))
+        said = re.sub(r"\b(include-\d+|own/\w{16})/", "", "".join(done.stdout for done in finished))
+        write_text(log := folder / f"{step}.log", said)
+        if any(done.returncode for done in finished):
+            message = f"{self.title} does not {step}; its log is {log}\n{_from_first_error(said)}"
+            raise InputError(f"the kernel {message}") if self.users else ToolError(message)
+
+
+def _run(command: Sequence[str], folder: Path) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(
+        command,
+        cwd=folder,
+        env=os.environ | {"LC_ALL": "C"},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        errors="replace",
+    )
+
+
+def _from_first_error(output: str) -> str:
+    """The first error is the cause, and warnings may stand before it."""
+    lines = output.splitlines()
+    first = next(
+        (i for i, line in enumerate(lines) if re.search(r"\b(error|fatal|undefined)\b", line)), 0
+    )
+    return "\n".join(lines[max(first - 3, 0) :][:_MESSAGE_LINES])

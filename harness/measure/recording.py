@@ -1,0 +1,100 @@
+"""Enters a run in its result set: its machine, its sources and its studies."""
+
+import time
+from collections import Counter
+from dataclasses import replace
+
+from cipherbench.base.errors import InputError
+from cipherbench.model.sources import with_headers
+from cipherbench.store import journal
+from cipherbench.store.result_set import Facts, ResultSet
+from cipherbench.store.source_archive import keep_sources, runnable_study
+from cipherbench.store.upgrade import upgrade
+from cipherbench.study.plan import Plan
+from cipherbench.study.targets import Target
+from cipherbench.workflow.job_frame import report_progress
+from cipherbench.workflow.run import Run
+from harness.measure.facts import refuse_another_gpu
+from harness.measure.fingerprints import changed_parts, fingerprints
+
+
+def admit(run: Run, facts: Facts) -> Facts:
+    """Refuses a machine that does not suit the request or the result set. Returns the facts with
+    the run's name and its archive of sources."""
+    results, no_gpu = run.results, facts["hardware"]["no_gpu"]
+    if run.device and no_gpu:
+        raise InputError(f"--device {run.device}: {no_gpu}")
+    if results.exists:
+        refuse_another_gpu(results, facts)
+        if upgrade(results):
+            report_progress(run, notice="The result set has been upgraded from format 1.")
+    facts = {"run": run.id, **facts, "sources": keep_sources(results, _sources(run))}
+    if not results.exists:
+        results.record_run(facts)
+    if no_gpu and run.cluster and run.cluster.asks_for_gpu:
+        report_progress(run, notice=f"Warning: the job asked for a GPU, and has {no_gpu}.")
+    for warning in facts["warnings"]:
+        report_progress(run, notice=f"Warning: {warning}")
+    for left_open in results.folder.glob("journals/*/*.jsonl"):
+        journal.seal(left_open)
+    return facts
+
+
+def _sources(run: Run) -> dict[str, bytes]:
+    files = with_headers((name for name in run.code if not name.startswith("kernels/")), run.code)
+    for target in run.targets:
+        files |= runnable_study(target.plan, target.variants)
+        for variant in target.variants:
+            files |= variant.files
+    return files
+
+
+def plan_on(run: Run, target: Target, facts: Facts) -> Plan:
+    """The study with the fingerprints that its cases have on this host."""
+    prints = fingerprints(target, facts, run.code)
+    return replace(target.plan, fingerprints=prints, sources=facts.get("sources", ""))
+
+
+def store_study(run: Run, target: Target, facts: Facts) -> Plan:
+    results, plan = run.results, plan_on(run, target, facts)
+    if not results.has_plan(plan):
+        if results.plan_file(plan.name).is_file():
+            for notice in _losses(results, plan):
+                report_progress(run, notice=f"{plan.name}: {notice}")
+        results.store_plan(plan)
+    return plan
+
+
+def _losses(results: ResultSet, plan: Plan) -> list[str]:
+    """Which measured cases leave the summary, and why."""
+    before = results.plan(plan.name)
+    measured = [case for case, past in results.journals(before).histories.items() if past.measured]
+    causes = Counter(
+        changed_parts(before.fingerprints[case], plan.fingerprints[case])
+        for case in measured
+        if case in plan.fingerprints and plan.fingerprints[case] != before.fingerprints[case]
+    )
+    notices = [
+        f"{_cases(count)} stale, after a change to {' and to '.join(parts)}."
+        for parts, count in causes.most_common()
+    ]
+    if dropped := sum(case not in plan.fingerprints for case in measured):
+        notices.append(f"{_cases(dropped)} no longer in the study at the {plan.preset} preset.")
+    return [f"{notice} The samples stay in the journals." for notice in notices]
+
+
+def _cases(count: int) -> str:
+    return "1 case is" if count == 1 else f"{count} cases are"
+
+
+def replace_samples(run: Run, target: Target, plan: Plan) -> None:
+    """For --force. One line says which runs' records no longer count, so that a forced run that is
+    stopped can be resumed like any other."""
+    histories = run.results.journals(plan).histories
+    runs = {
+        case.id: sorted({record["run"] for record in histories[case.id].records})
+        for case in target.cases
+    }
+    file = run.results.journal_file(plan.name, run.id, 0)
+    journal.append(file, {"run": run.id, "round": 0, "time": time.time(), "replaces": runs})
+    journal.seal(file)

@@ -1,0 +1,22 @@
+// Stands in for the rest of this folder in a build without CUDA: every request is declined.
+#include "harness/native/cuda/gpu.hpp"
+
+namespace cipherbench::harness {
+
+#ifdef CIPHERBENCH_NO_DRIVER
+constexpr const char* cause = "no GPU: no NVIDIA driver was found";
+#else
+constexpr const char* cause = "no GPU: the build has no CUDA compiler (nvcc)";
+#endif
+
+void select_gpu(int /*device*/) {}
+void open_gpu() { throw Declined(cause); }
+Refusal why_no_gpu() { return cause; }
+GpuFacts read_gpu_facts() { throw Declined(cause); }
+GpuState read_gpu_state() { return {}; }
+std::optional<std::uint64_t> read_gpu_millijoules() { return std::nullopt; }
+std::unique_ptr<Mailbox> make_gpu_mailbox() { throw Declined(cause); }
+std::unique_ptr<Transfer> make_gpu_transfer(const TransferPlan& /*plan*/) { throw Declined(cause); }
+std::unique_ptr<Path> make_resident_path(const PathPlan& /*plan*/) { throw Declined(cause); }
+
+} // namespace cipherbench::harness

@@ -1,0 +1,49 @@
+#include "harness/native/runner/module.hpp"
+
+#include <dlfcn.h>
+
+namespace cipherbench::harness {
+namespace {
+
+/// The loader's message starts with the file's path, which a result set must not hold.
+void* loaded(void* address) {
+    if (address == nullptr) {
+        const std::string message = dlerror();
+        throw std::runtime_error("the module does not load: " +
+                                 message.substr(message.rfind('/') + 1));
+    }
+    return address;
+}
+
+template <class Function> Function* function_of(void* library, const char* name) {
+    return reinterpret_cast<Function*>(loaded(dlsym(library, name)));
+}
+
+} // namespace
+
+Module load_module(const std::string& path) {
+    void* library = loaded(dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL));
+    const Registered* variant = function_of<const Registered*()>(library, "cipherbench_variant")();
+    if (variant == nullptr) {
+        throw std::invalid_argument(
+            "the file must call register_variant with the name in its opening comment, and with "
+            "Device::cpu in a .cpp or Device::gpu in a .cu");
+    }
+    return {*variant,
+            function_of<void(const char*, const Registered*)>(library, "cipherbench_meet"),
+            function_of<void()>(library, "cipherbench_join_context")};
+}
+
+Module load_module(const Job& job) {
+    const Module module = load_module(job.module);
+    for (const auto& [name, path] : job.uses) {
+        const Registered* used = &load_module(path).variant;
+        module.meet(name.c_str(), used);
+        for (const auto& other : job.uses) {
+            load_module(other.second).meet(name.c_str(), used);
+        }
+    }
+    return module;
+}
+
+} // namespace cipherbench::harness
