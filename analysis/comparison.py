@@ -3,17 +3,19 @@
 import functools
 import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from analysis.estimates import Estimate, geometric_mean, speedup_verdict
+from analysis.estimates import Estimate, Values, geometric_mean
 from analysis.measured import Measured
-from analysis.readings import SPEEDUP, Reading
-from analysis.speeds import KINDS, Speed, speeds_of
+from analysis.speeds import CPU, HOST_TO_HOST, KERNEL_ONLY, KINDS, Speed, speeds_of
+from analysis.speedups import FASTER, SLOWER, VERDICTS, Ratio
 from cipherbench.model.cases import Identity
 from cipherbench.store.result_set import Facts, ResultSet
+from cipherbench.study.definition import MARGIN
 
-VERDICTS = FASTER, SLOWER, SAME, UNDECIDED = ("faster", "slower", "same", "undecided")
+#: How far two runs of the same code may drift apart, unseen by either's rounds.
+DRIFT = {KERNEL_ONLY: 0.01, HOST_TO_HOST: 0.05, CPU: 0.05}
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,22 +59,6 @@ class Machine:
         return max(self._by_case.get(other.case.identity, []), key=rank, default=None)
 
 
-@dataclass(frozen=True)
-class Ratio:
-    """A set's speed over the base's: above 1 is faster."""
-
-    reading: Reading
-    verdict: str
-
-    @classmethod
-    def of(cls, estimate: Estimate) -> "Ratio":
-        verdict = speedup_verdict(estimate)
-        reading = Reading.of(estimate, SPEEDUP)
-        if verdict in VERDICTS:
-            return cls(reading, verdict)
-        return cls(replace(reading, reason=verdict or reading.reason), UNDECIDED)
-
-
 @dataclass(frozen=True, eq=False)
 class Match:
     """One case that the base has measured."""
@@ -80,6 +66,7 @@ class Match:
     #: In each set, the base first; None where it was not measured.
     speeds: list[Speed | None]
     base: Speed
+    margin: float
 
     @functools.cached_property
     def estimates(self) -> list[Estimate | None]:
@@ -92,7 +79,10 @@ class Match:
 
     @functools.cached_property
     def ratios(self) -> list[Ratio | None]:
-        return [Ratio.of(estimate) if estimate else None for estimate in self.estimates]
+        return [
+            Ratio.of(estimate, self.margin, DRIFT[self.base.kind]) if estimate else None
+            for estimate in self.estimates
+        ]
 
     @property
     def sets_with_ratio(self) -> frozenset[int]:
@@ -122,15 +112,22 @@ class Gap:
     #: `failed`, `skipped`, `not run`, or `not planned`.
     status: str
     reason: str
+    lost: bool = False
 
 
 class Comparison:
-    def __init__(self, machines: Sequence[Machine]) -> None:
+    def __init__(self, machines: Sequence[Machine], margin: float | None = None) -> None:
+        """With no margin given, the smallest that the base's studies have."""
         self.machines = list(machines)
         self.base, *self.others = machines
+        self.margin = margin or min(
+            (study.plan.margin for study in self.base.studies), default=MARGIN
+        )
         self.matches = [
             Match(
-                [speed, *(_measured(machine.counterpart(speed)) for machine in self.others)], speed
+                [speed, *(_measured(machine.counterpart(speed)) for machine in self.others)],
+                speed,
+                self.margin,
             )
             for speed in self.base.speeds
             if speed.status == "ok"
@@ -175,6 +172,7 @@ class Comparison:
                             machine,
                             counterpart.status,
                             history.reason if history.records else "",
+                            history.lost,
                         )
                     )
         return gaps
@@ -190,7 +188,7 @@ class Comparison:
         """The base paired with each other set, so that a third set's gaps drop no case."""
         if len(self.others) == 1:
             return [self]
-        return [Comparison([self.base, other]) for other in self.others]
+        return [Comparison([self.base, other], self.margin) for other in self.others]
 
     def largest_changes(self, most: int) -> list[tuple[Match, Machine, Ratio]]:
         """The faster or slower cases whose intervals lie furthest from 1, each listed once."""
@@ -206,12 +204,10 @@ class Comparison:
                 changes.append((distance, (match, machine, ratio)))
         return [change for _, change in sorted(changes, key=lambda ranked: -ranked[0])[:most]]
 
-    def new_failures(self) -> list[Gap]:
-        """Cases that the base has measured, and that fail in another set."""
+    def losses(self) -> list[Gap]:
+        """Cases that the base has measured, and that another set has tried and lost."""
         passed = {match.base.case.identity for match in self.matches}
-        return [
-            gap for gap in self.gaps if gap.status == "failed" and gap.has.case.identity in passed
-        ]
+        return [gap for gap in self.gaps if gap.lost and gap.has.case.identity in passed]
 
     def _means(self, matches: Sequence[Match], by_variant: bool) -> list[Mean]:
         groups: dict[tuple[str, str], list[Match]] = defaultdict(list)
@@ -223,7 +219,8 @@ class Comparison:
             columns = zip(*(match.estimates for match in group), strict=True)
             known = ([ratio for ratio in column if ratio and ratio.value] for column in columns)
             ratios = [
-                Ratio.of(geometric_mean(estimates)) if estimates else None for estimates in known
+                Ratio.of(geometric_mean(estimates), self.margin, DRIFT[kind]) if estimates else None
+                for estimates in known
             ]
             means.append(Mean(kind, variant, len(group), ratios))
         return means
@@ -235,8 +232,10 @@ def _measured(speed: Speed | None) -> Speed | None:
 
 def _by_process(speed: Speed, machine: int) -> Estimate:
     """A study's cases share one process in each round, and so share its noise. Giving their rounds
-    the same source keeps that noise in their mean, instead of averaging it away."""
+    the same source keeps that noise in their mean, instead of averaging it away. Two
+    sets never took turns, so their rounds are not paired."""
     estimate = speed.estimate()
     rounds = tuple(record["round"] for record in speed.measured.records(speed.case))
     source = machine, speed.study, rounds
-    return replace(estimate, factors=dict(zip([source], estimate.factors.values(), strict=False)))
+    factors: dict[Hashable, Values] = dict(zip([source], estimate.factors.values(), strict=False))
+    return replace(estimate, factors=factors, by_round={})

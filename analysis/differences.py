@@ -21,11 +21,19 @@ def _toolkit(facts: Facts) -> str:
     return f"CUDA {toolkit['cuda']} for {targets}" if toolkit["cuda"] else "none"
 
 
+def _setting(name: str) -> Callable[[Facts], str | None]:
+    """A run that did not record its settings differs from none."""
+    return lambda facts: facts["settings"].get(name) or "none" if "settings" in facts else None
+
+
 _FACTS: dict[str, Callable[[Facts], object]] = {
     "GPU": _gpu,
     "Driver": lambda facts: facts["driver"] or "none",
     "Toolkit": _toolkit,
     "CPU": lambda facts: f"{facts['hardware']['cpu']}, {facts['hardware']['cpus']} CPUs",
+    "CPU governor": _setting("governor"),
+    "Mixed core types": _setting("core_types"),
+    "OpenSSL's mask": _setting("openssl_mask"),
     "Memory": lambda facts: approximate_size(facts["hardware"]["memory_bytes"]),
     "Compiler": lambda facts: facts["toolkit"]["compiler"],
     "OpenSSL": lambda facts: facts["toolkit"]["openssl"],
@@ -54,7 +62,9 @@ def aspects(machines: Sequence[Machine]) -> list[Aspect]:
         )
         for name, read in _FACTS.items()
     ]
-    presets, protocols, sources = (defaultdict[str, dict[str, list[str]]](dict) for _ in range(3))
+    presets, protocols, sources, flags = (
+        defaultdict[str, dict[str, list[str]]](dict) for _ in range(4)
+    )
     for machine in machines:
         for plan in (study.plan for study in machine.studies):
             presets[plan.name][machine.name] = [plan.preset]
@@ -67,7 +77,13 @@ def aspects(machines: Sequence[Machine]) -> list[Aspect]:
             if speed.status == "ok":
                 variant = speed.measured.plan.study.vocabulary.variants[speed.case.variant]
                 sources[variant.name].setdefault(machine.name, []).append(variant.sources[:8])
-    for what, table in [("Preset", presets), ("Protocol", protocols), ("Kernel source", sources)]:
+                flags[variant.name].setdefault(machine.name, []).append(variant.own_flags or "none")
+    for what, table in [
+        ("Preset", presets),
+        ("Protocol", protocols),
+        ("Kernel source", sources),
+        ("Kernel flags", flags),
+    ]:
         compared = [
             _aspect(
                 f"{what} of {name}",
@@ -81,11 +97,12 @@ def aspects(machines: Sequence[Machine]) -> list[Aspect]:
 
 def _join_distinct(values: Iterable[object]) -> str:
     """Joins the distinct values, since the runs of one set may differ too."""
-    return " and ".join(sorted(set(map(str, values))))
+    return " and ".join(sorted({str(value) for value in values if value is not None}))
 
 
 def _aspect(name: str, values: Iterable[tuple[str, str]]) -> Aspect:
     groups = defaultdict(list)
     for machine, value in values:
-        groups[value].append(machine)
+        if value:
+            groups[value].append(machine)
     return Aspect(name, dict(groups))

@@ -2,27 +2,41 @@
 
 import itertools
 import math
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
+from cipherbench.base.units import format_duration
+from cipherbench.model.cases import Case
+
 Values = NDArray[np.float64]
+#: A run, and the number of one of its rounds.
+Round = tuple[str, int]
 
 FEWEST_ROUNDS = 3
-#: A relative difference smaller than this counts as no difference.
-MARGIN = 0.05
-_CONFIDENCE = 0.95
+ERROR_RATE = 0.05
+UNPAIRED = "unpaired: the two sides were measured in different rounds"
+#: More than anyone would measure.
+_HOPELESS_ROUNDS = 10_000
+
+
+def error_rate(rounds: int, looks: Sequence[int]) -> float:
+    """What one look may spend. The first has half, since most questions end there, and the others
+    share the rest."""
+    if len(looks) < 2:
+        return ERROR_RATE
+    return ERROR_RATE / 2 / (1 if rounds <= looks[0] else len(looks) - 1)
 
 
 @dataclass(frozen=True)
 class Estimate:
     #: None if it is missing, and then `reason` says why.
     value: float | None
-    #: For each case that the value depends on, the logarithm of its factor in each round, negated
-    #: for a divisor. Empty if the value has no interval.
+    #: For each independent thing that the value depends on, the logarithm of its factor in each
+    #: round, negated for a divisor. Empty if the value has no interval.
     factors: Mapping[Hashable, Values] = field(default_factory=dict)
     reason: str = ""
     #: Which candidate a `best_of` chose.
@@ -30,6 +44,16 @@ class Estimate:
     notes: tuple[str, ...] = ()
     flags: tuple[str, ...] = ()
     misprint: bool = False
+    #: The value's logarithm in each round in which compared cases took turns.
+    by_round: Mapping[Round, float] = field(default_factory=dict)
+    #: Whether a ratio's value must come from all samples together, as a mean's or a tail's must.
+    pooled: bool = False
+    #: The counts of rounds at which the run may have stopped.
+    looks: tuple[int, ...] = ()
+    #: The cases that it reads, each with the seconds that a round of it takes.
+    cases: Mapping[Case, float] = field(default_factory=dict)
+    #: An interval that the factors alone do not give.
+    ends: tuple[float, float] | None = None
 
     @classmethod
     def from_rounds(cls, value: float, rounds: Values, source: Hashable) -> "Estimate":
@@ -40,48 +64,118 @@ class Estimate:
         if self.value is None:
             return self
         if self.value == 0:
-            return Estimate(None, reason="the divisor is zero")
+            return Estimate(None, reason="the divisor is zero", cases=self.cases)
+        shift = math.log(numerator)
         factors = {source: -logs for source, logs in self.factors.items()}
         for source in list(factors)[:1]:
-            factors[source] += math.log(numerator)
-        return replace(self, value=numerator / self.value, factors=factors)
+            factors[source] += shift
+        by_round = {key: shift - log for key, log in self.by_round.items()}
+        return replace(self, value=numerator / self.value, factors=factors, by_round=by_round)
 
     def over(self, divisor: "Estimate") -> "Estimate":
-        other = divisor.reciprocal()
+        """Taken round by round, if the two have enough rounds in common."""
+        other, cases = divisor.reciprocal(), {**self.cases, **divisor.cases}
         if self.value is None or other.value is None:
-            return self if self.value is None else other
-        factors = {
-            source: np.add(self.factors.get(source, 0), other.factors.get(source, 0))
-            for source in [*self.factors, *other.factors]
-        }
-        return Estimate(
+            return replace(self if self.value is None else other, cases=cases)
+        value, notes, pooled = (
             self.value * other.value,
-            factors if self.factors and other.factors else {},
+            self.notes + other.notes,
+            self.pooled or other.pooled,
+        )
+        by_round = {
+            key: log + other.by_round[key]
+            for key, log in self.by_round.items()
+            if key in other.by_round
+        }
+        factors: dict[Hashable, Values] = {}
+        if len(by_round) >= FEWEST_ROUNDS:
+            factors[tuple(by_round)] = logs = np.fromiter(by_round.values(), float)
+            value = value if pooled else math.exp(logs.mean())
+        elif self.factors and other.factors:
+            for source in [*self.factors, *other.factors]:
+                factors[source] = np.add(self.factors.get(source, 0), other.factors.get(source, 0))
+            if min(len(self.by_round), len(other.by_round)) >= FEWEST_ROUNDS:
+                notes += (UNPAIRED,)
+        return Estimate(
+            value,
+            factors,
             chosen=self.chosen or other.chosen,
-            notes=tuple(dict.fromkeys(self.notes + other.notes)),
+            notes=tuple(dict.fromkeys(notes)),
             flags=tuple(dict.fromkeys(self.flags + other.flags)),
             misprint=self.misprint or other.misprint,
+            by_round=by_round,
+            pooled=pooled,
+            looks=max(self.looks, other.looks, key=len),
+            cases=cases,
         )
 
     @property
-    def has_interval(self) -> bool:
-        rounds = min(map(len, self.factors.values()), default=0)
-        return self.value is not None and rounds >= FEWEST_ROUNDS
+    def rounds(self) -> int:
+        return min(map(len, self.factors.values()), default=0)
 
-    def interval(self) -> tuple[float, float] | None:
-        """Welch's 95% interval on the logarithms. It is widened if necessary to contain the value,
-        which comes from the pooled samples."""
+    @property
+    def has_interval(self) -> bool:
+        return self.value is not None and self.rounds >= FEWEST_ROUNDS
+
+    def interval(self, among: int = 1) -> tuple[float, float] | None:
+        """Student's interval on the logarithms, or Welch's for several factors, widened if need be
+        to hold the value. The intervals of all looks, and of `among` estimates, hold together in
+        95% of runs."""
         factors = self.factors.values()
         if self.value is None or not self.has_interval:
             return None
+        if self.ends:
+            return self.ends
         variances = np.array([logs.var(ddof=1) / len(logs) for logs in factors])
         centre = sum(logs.mean() for logs in factors)
         half = 0.0
         if variances.sum() > 1e-30:
             degrees = np.array([len(logs) - 1 for logs in factors])
             freedom = variances.sum() ** 2 / (variances**2 / degrees).sum()
-            half = special.stdtrit(freedom, (1 + _CONFIDENCE) / 2) * math.sqrt(variances.sum())
+            error = error_rate(max(map(len, factors)), self.looks) / among
+            half = min(special.stdtrit(freedom, 1 - error / 2) * math.sqrt(variances.sum()), 100)
         return min(math.exp(centre - half), self.value), max(math.exp(centre + half), self.value)
+
+    def rounds_to_narrow(self, distance: float) -> int | None:
+        """About how many rounds in all would bring the interval's ends within that distance of the
+        value, as a logarithm. None if no number in reach would."""
+
+        def width(rounds: int) -> float:
+            error = error_rate(rounds, self.looks)
+            return float(special.stdtrit(rounds - 1, 1 - error / 2)) / math.sqrt(rounds)
+
+        low, high = self.interval() or (1, 1)
+        rounds = max(self.rounds, FEWEST_ROUNDS)
+        scatter = math.log(high / low) / 2 / width(rounds)
+        while rounds < _HOPELESS_ROUNDS:
+            rounds = next((look for look in self.looks[1:] if look > rounds), 2 * rounds)
+            if scatter * width(rounds) <= distance:
+                return rounds
+        return None
+
+    def rounds_to_clear(self, thresholds: Iterable[float]) -> int | None:
+        """The same for an interval that holds none of the thresholds, if the value stays."""
+        distances = (abs(math.log(abs(self.value or 1) / end)) for end in thresholds if end > 0)
+        return self.rounds_to_narrow(min(distances, default=math.inf))
+
+    def seconds_until(self, rounds: int) -> float:
+        """Of measuring its cases, until it has that many rounds."""
+        return (rounds - self.rounds) * sum(self.cases.values())
+
+
+def why_open(estimate: Estimate, thresholds: Iterable[float], called: str) -> str:
+    """Why an interval decides nothing, and what would settle it."""
+    if not estimate.has_interval:
+        if not estimate.factors:
+            return "a value that is zero or less in some round has no interval"
+        more = FEWEST_ROUNDS - estimate.rounds
+        return f"fewer than {FEWEST_ROUNDS} rounds; {more} more would give an interval"
+    why = f"the interval straddles the {called} after {estimate.rounds} rounds"
+    if (rounds := estimate.rounds_to_clear(thresholds)) is None:
+        return f"{why}, and the value is too near it for more rounds to help"
+    seconds = estimate.seconds_until(rounds)
+    time = f" ({format_duration(math.ceil(seconds))})" if seconds else ""
+    return f"{why}; about {rounds - estimate.rounds} more{time} would settle it"
 
 
 def geometric_mean(estimates: Sequence[Estimate]) -> Estimate:
@@ -96,22 +190,9 @@ def geometric_mean(estimates: Sequence[Estimate]) -> Estimate:
     if 2 * sum(known) <= len(estimates):
         return Estimate(math.exp(logs.mean()))
     factors[next(iter(factors))] += logs.mean() - logs[known].mean()
-    return Estimate(math.exp(logs.mean()), factors)
-
-
-def speedup_verdict(speedup: Estimate) -> str:
-    """Faster or slower needs the whole interval beyond the margin; same needs all of it inside."""
-    if speedup.value is None:
-        return ""
-    if (interval := speedup.interval()) is None:
-        return "too few rounds"
-    low, high = interval
-    upper, lower = 1 + MARGIN, 1 / (1 + MARGIN)
-    if low > upper:
-        return "faster"
-    if high < lower:
-        return "slower"
-    return "same" if lower <= low and high <= upper else "undecided"
+    looks = max((estimate.looks for estimate in estimates), key=len)
+    cases = {case: seconds for estimate in estimates for case, seconds in estimate.cases.items()}
+    return Estimate(math.exp(logs.mean()), factors, looks=looks, cases=cases)
 
 
 def mean_bound(statistic: str, mean: float, stddev: float, samples: int) -> float:

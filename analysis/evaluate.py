@@ -71,9 +71,12 @@ def linear_forecast(side: Side, source: Source) -> Estimate:
     plain = replace(side, forecast_from=None)
     estimates = {case: source.read(case, plain) for case in catalogue.basis(side)}
     basis = {case: estimate for case, estimate in estimates.items() if estimate.value}
+    cases = {
+        case: spent for estimate in estimates.values() for case, spent in estimate.cases.items()
+    }
     if len(basis) < _FEWEST_FORECAST_SIZES:
         reasons = (estimate.reason for estimate in estimates.values() if estimate.reason)
-        return Estimate(None, reason=next(reasons, "too few sizes to forecast from"))
+        return Estimate(None, reason=next(reasons, "too few sizes to forecast from"), cases=cases)
     rate = _is_rate(side, source)
     times = [
         estimate.reciprocal(case.bytes_in_sample) if rate else estimate
@@ -88,6 +91,7 @@ def linear_forecast(side: Side, source: Source) -> Estimate:
         )
         by_round = [_line_at(target.size, sizes, np.array(round_times)) for round_times in rounds]
         result = Estimate.from_rounds(value, np.array(by_round), tuple(basis))
+    result = replace(result, looks=times[0].looks, cases=cases)
     return result.reciprocal(target.bytes_in_sample) if rate else result
 
 

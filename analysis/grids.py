@@ -1,15 +1,16 @@
 """An exhibit's numbers: ours and the paper's, cell by cell."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from analysis.estimates import speedup_verdict
 from analysis.evaluate import evaluate
 from analysis.measured import Measured, Sampling
 from analysis.paper import Paper
 from analysis.readings import RATIO, Reading, unit_of
+from analysis.speedups import SAME, TOO_FEW_ROUNDS, Ratio
 from cipherbench.base.units import format_size
 from cipherbench.model.axes import Value
+from cipherbench.study.definition import MARGIN
 from cipherbench.study.exhibits import Dimension, Exhibit
 
 _NOT_PUBLISHED = Reading(None, RATIO)
@@ -22,6 +23,18 @@ class Cell:
     variant: str = ""
     forecast: bool = False
     verdict: str = ""
+    #: A sure difference that lies within the margin.
+    difference: str = ""
+
+    def judged(self, ratio: Ratio) -> "Cell":
+        if ratio.reading.value is None:
+            return self
+        return replace(
+            self,
+            ours=replace(self.ours, reason=ratio.reading.reason),
+            verdict=ratio.verdict if ratio.reading.interval else TOO_FEW_ROUNDS,
+            difference=ratio.note if ratio.verdict == SAME else "",
+        )
 
 
 @dataclass(frozen=True)
@@ -61,6 +74,7 @@ class Grid:
     #: Where each series of speed-ups breaks even.
     remarks: list[str] = field(default_factory=list)
     sampling: Sampling = field(default_factory=Sampling)
+    margin: float = MARGIN
 
     def all_cells(self) -> Iterator[Cell]:
         return (cell for row in self.cells for cell in row)
@@ -85,13 +99,13 @@ def fill_grid(exhibit: Exhibit, measured: Measured, paper: Paper) -> Grid:
         estimate = evaluate(quantity, measured)
         judged = exhibit.option("verdicts") and quantity.over and quantity.show == "speedup"
         side = quantity.side
-        return Cell(
+        plain = Cell(
             Reading.of(estimate, unit),
             Reading.of(paper.estimate(quantity), unit) if show_published else Reading(None, unit),
             catalogue.identify(side.where).variant if side.names_a_case else "",
             any(operand.forecast_from for operand in quantity.sides),
-            speedup_verdict(estimate) if judged else "",
         )
+        return plain.judged(Ratio.of(estimate, measured.plan.margin)) if judged else plain
 
     by_row = {row: [cell(row, column) for column in columns] for row in rows}
     if exhibit.option("sort"):

@@ -47,10 +47,13 @@ class Speed:
 
     @property
     def plain(self) -> bool:
-        """A cipher or a hash from memory to memory, in a warm process on an idle machine."""
+        """A cipher or a hash from memory to memory, in a warm process on an idle machine,
+        whose figure is not in doubt."""
         case = self.case
         synthetic = case.algorithm.probe or case.algorithm.is_ceiling
-        return not (synthetic or case.chosen().keys() & axes_in(CONDITION))
+        return not (
+            synthetic or case.chosen().keys() & axes_in(CONDITION) or self.measured.doubts(case)
+        )
 
     @property
     def setup(self) -> str:

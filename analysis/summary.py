@@ -6,13 +6,14 @@ from typing import Any
 
 import pandas as pd
 
-from analysis.estimates import speedup_verdict
-from analysis.evaluate import evaluate
+from analysis.estimates import UNPAIRED
 from analysis.measured import Measured
+from analysis.samples import cycle_clock
+from analysis.speedups import TOO_FEW_ROUNDS, Ratio, over_rival
 from cipherbench.model.axes import AXES
 from cipherbench.model.cases import Case
 from cipherbench.model.metrics import PHASES
-from cipherbench.study.quantities import Over, Quantity, Side, speed_of
+from cipherbench.study.quantities import Side
 
 _AXIS_COLUMNS = {axis: "bytes" if axis == "size" else axis for axis in AXES}
 _STATISTICS = ("mean", "median", "stddev", "p99")
@@ -25,8 +26,16 @@ _RESOLVED = (
     "vector_bits",
     "gpu_percent",
 )
-_FLOAT_SUFFIXES = ("_s", "_achieved", "speedup", "_low", "_high", "_share", "_per_gb")
-_USER_TEXT_COLUMNS = ["study", "variant", "input", "reason", "baseline", "description"]
+_FLOAT_SUFFIXES = ("_s", "_achieved", "speedup", "_low", "_high", "_share", "_per_gb", "_per_byte")
+_USER_TEXT_COLUMNS = [
+    "study",
+    "variant",
+    "input",
+    "reason",
+    "baseline",
+    "description",
+    "verdict_note",
+]
 
 COLUMNS = [
     *("study", "case", *_AXIS_COLUMNS.values(), "status", "reason", "samples", "rounds", "clock"),
@@ -36,6 +45,7 @@ COLUMNS = [
     *(f"resolved_{name}" for name in _RESOLVED),
     *("ceiling_share", "ceiling", "joules_per_gb", "gpu_clock_mhz", "flags", "preset"),
     *("baseline", "speedup", "speedup_low", "speedup_high", "verdict"),
+    *("verdict_note", "cycles_per_byte", "cycle_clock"),
 ]
 
 
@@ -43,7 +53,7 @@ def summarise(studies: Iterable[Measured]) -> pd.DataFrame:
     rows = [
         _row(case, measured)
         for measured in studies
-        for case in measured.plan.cases
+        for case in measured.plan.with_twins(measured.plan.cases)
         if measured.history(case).records
     ]
     # Counts stay Python objects, so a missing one does not turn the rest into floats.
@@ -78,8 +88,8 @@ def _row(case: Case, measured: Measured) -> dict[str, Any]:
     }
     if not records:
         return row
-    row |= {f"{name}_s": measured.read(case, Side("time", name)).value for name in _STATISTICS}
-    row |= {f"{p}_s": measured.read(case, Side(p)).value for p in records[0]["ns"] if p in PHASES}
+    row |= {f"{name}_s": measured.value(case, "time", name) for name in _STATISTICS}
+    row |= {f"{p}_s": measured.value(case, p) for p in records[0]["ns"] if p in PHASES}
     row |= {f"{load}_achieved": measured.achieved(case, load) for load in ("cpu_load", "gpu_load")}
     row |= {f"resolved_{name}": records[-1]["resolved"].get(name) for name in _RESOLVED}
     rate = measured.read(case, Side("throughput")).value
@@ -88,25 +98,34 @@ def _row(case: Case, measured: Measured) -> dict[str, Any]:
         "gb_per_s": rate / 1e9 if rate else None,
         "ceiling_share": share.value,
         "ceiling": share.chosen,
-        "joules_per_gb": measured.read(case, Side("energy")).value,
+        "joules_per_gb": measured.value(case, "energy"),
         "gpu_clock_mhz": measured.gpu_clock_mhz(case),
         "gpu_load_meter": measured.gpu_meter(case),
         "flags": "; ".join(measured.flags(case)),
     }
-    return row | _against_baseline(case, measured)
+    if not case.algorithm.probe and (cycles := measured.value(case, "cycles_per_byte")):
+        row |= {"cycles_per_byte": cycles, "cycle_clock": cycle_clock(case)[1]}
+    if speedup := over_rival(case, measured):
+        plan = measured.plan
+        row |= speedup_columns(plan.study.baseline or "", Ratio.of(speedup, plan.margin))
+    return row
 
 
-def _against_baseline(case: Case, measured: Measured) -> dict[str, Any]:
-    baseline = measured.plan.study.baseline
-    if baseline in (None, case.variant):
-        return {}
-    side = speed_of([case]).at(case.axes)
-    speedup = evaluate(Quantity(side, Over(baseline=True), "speedup"), measured)
-    low, high = speedup.interval() or (None, None)
+def speedup_columns(baseline: str, ratio: Ratio) -> dict[str, Any]:
+    reading = ratio.reading
+    low, high = reading.interval or (None, None)
+    unjudged = "" if reading.value is None else TOO_FEW_ROUNDS
+    unpaired = [UNPAIRED] if UNPAIRED in reading.notes else []
     return {
-        "baseline": speedup.chosen or baseline,
-        "speedup": speedup.value,
+        "baseline": reading.chosen or baseline,
+        "speedup": reading.value,
         "speedup_low": low,
         "speedup_high": high,
-        "verdict": speedup_verdict(speedup),
+        "verdict": ratio.verdict if reading.interval else unjudged,
+        "verdict_note": "; ".join(filter(None, [ratio.note, *unpaired])),
     }
+
+
+def to_rows(table: pd.DataFrame) -> list[dict[str, Any]]:
+    """For JSON, in which a missing value is null."""
+    return list(table.astype(object).where(table.notna(), None).to_dict("records"))

@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from analysis.estimates import FEWEST_ROUNDS, Estimate
+from analysis.estimates import Estimate, why_open
 from analysis.evaluate import NOT_PLANNED, evaluate
+from analysis.extremes import peak, spread
 from analysis.measured import Measured
 from analysis.paper import Paper
 from analysis.readings import RATIO, Reading, unit_of
@@ -29,6 +30,9 @@ class Result:
     remark: str
     #: The smaller size that stood in for the test's own, if one did.
     judged_at: int | None
+    estimate: Estimate
+    #: The test's bounds, in the estimate's own unit.
+    thresholds: list[float]
 
 
 @dataclass(frozen=True)
@@ -95,11 +99,17 @@ def _result(test: Test, measured: Measured, paper: Paper) -> Result:
     if test.published is None:
         published = Reading.of(_apply(test.function, test.quantities, paper.estimate), unit)
     verdict = verdict_of(reading, test.low, test.high)
+    bounds = (bound for bound in (test.low, test.high) if bound is not None)
+    thresholds = [bound * unit.size + unit.origin for bound in bounds]
     if verdict == INCONCLUSIVE:
-        straddles = "the interval straddles the threshold"
-        remarks.append(straddles if reading.interval else f"fewer than {FEWEST_ROUNDS} rounds")
+        of_one = any(side.round for quantity in test.quantities for side in quantity.sides)
+        remarks.append(
+            "one round has no interval" if of_one else why_open(estimate, thresholds, "threshold")
+        )
     remarks += [*filter(None, [estimate.reason])]
-    return Result(test, reading, published, verdict, "; ".join(remarks), judged_at)
+    return Result(
+        test, reading, published, verdict, "; ".join(remarks), judged_at, estimate, thresholds
+    )
 
 
 def _apply(
@@ -110,18 +120,16 @@ def _apply(
         return estimates[0]
     if function == "step":
         return estimates[1].over(estimates[0])
-    known = sorted(
-        (estimate for estimate in estimates if estimate.value is not None),
-        key=lambda estimate: estimate.value or 0,
-    )
+    known = [estimate for estimate in estimates if estimate.value is not None]
+    cases = {case: spent for estimate in estimates for case, spent in estimate.cases.items()}
     if len(known) < (1 if function == "peak" else 2):
         missing = (
             estimate
             for estimate in estimates
             if estimate.value is None and estimate.reason != NOT_PLANNED
         )
-        return next(missing, Estimate(None, reason=NOT_PLANNED))
-    result = known[-1] if function == "peak" else known[-1].over(known[0])
+        return replace(next(missing, Estimate(None, reason=NOT_PLANNED)), cases=cases)
+    result = replace((peak if function == "peak" else spread)(known), cases=cases)
     if len(known) < len(estimates):
         result = replace(result, reason=f"from {len(known)} of {len(estimates)} values")
     return result

@@ -13,3 +13,10 @@ machine: local
 device: 0
 # Whether to measure again what the result set already has.
 force: false
+# A git revision, whose kernels then take turns with today's.
+against: ""
+# Overrides each study's margin, as in 2%.
+margin: ""
+# Whether a slower or a lost case fails the run, and whether an undecided one does.
+fail_on_regression: false
+fail_on_undecided: false

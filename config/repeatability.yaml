@@ -1,8 +1,10 @@
 name: repeatability
-title: How often two runs of the same code are called different
+title: How often the same code is called the same
 description: >-
-  Many cheap cases of every kind, to be run twice on one machine and compared. Most are small
-  transfers, CPU threads and loaded cases, which scatter the most in the shipped studies.
+  Many cheap cases of every kind, to be run with `--against HEAD`, or twice and compared. Most are
+  small transfers, CPU threads and loaded cases, which scatter the most in the shipped studies.
+
+protocol: {extra_s: 95}
 
 implementations:
   pageable: {transfer: blocking}

@@ -12,7 +12,7 @@ from cipherbench.workflow.run import Run
 from harness.build.binaries import Binaries
 from harness.build.builds import Build
 from harness.build.toolchain import Toolchain
-from harness.measure.outstanding import impossible, is_settled, lacking_rounds
+from harness.measure.outstanding import impossible, is_settled, lacking_rounds, request_digest
 from harness.measure.recording import plan_on
 from harness.ncu.failures import not_timed
 from harness.ncu.profiling import cases_to_profile
@@ -41,13 +41,18 @@ class Agenda:
     def _add(self, run: Run, target: Target, survey: Survey) -> None:
         plan = plan_on(run, target, survey.facts)
         protocol, forecast = plan.protocol, Forecast(plan, usable_cpus())
-        histories = run.results.journals(plan).histories
+        journals = run.results.journals(plan)
+        histories = journals.histories
         lacking = {}
         for case in target.cases:
             history = History() if run.force else histories[case.id]
             if not is_settled(history, protocol, run.id):
                 lacking[case] = lacking_rounds(case, history, protocol)
-        measured = [case for case, rounds in lacking.items() if rounds]
+        further = bool(protocol.extra_s and lacking) and (
+            run.force or request_digest(plan, target) not in journals.concluded
+        )
+        # Any case may be measured beside one that lacks a round, or for an open answer.
+        measured = list(lacking) if further or any(lacking.values()) else []
         profiled = [
             case
             for case, kept in cases_to_profile(run, target, plan).items()
@@ -61,7 +66,7 @@ class Agenda:
             self.plan = True
             needed = binaries_for(run, target, survey.toolchain, measured + profiled)
             self.builds |= {build.name: build for build in needed.builds}
-        self.seconds += sum(
+        self.seconds += further * protocol.extra_s + sum(
             forecast.round_s(case, number)
             for case in measured
             if not impossible(case, survey.facts)
@@ -75,7 +80,7 @@ def _could_change(kept: Profile | Missing, history: History, survey: Survey) -> 
 
 
 def binaries_for(run: Run, target: Target, toolchain: Toolchain, cases: list[Case]) -> Binaries:
-    variants = variants_for(cases, target.plan.study.vocabulary.variants)
+    variants = variants_for(cases, target.plan.variants)
     gpu_load = any(case.count("gpu_load") for case in cases)
     binaries = Binaries.of(toolchain, run.code, variants.values(), gpu_load)
     return replace(binaries, folder=run.work / "builds")

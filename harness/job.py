@@ -9,7 +9,6 @@ from harness.agenda import Agenda, binaries_for
 from harness.build.binaries import Binaries, make_all
 from harness.build.toolchain import Toolchain
 from harness.measure.recording import admit, replace_samples, store_study
-from harness.measure.rounds import Rounds
 from harness.ncu.profiling import Profiling
 from harness.survey import Survey
 
@@ -59,7 +58,9 @@ def _binaries(run: Run, study: str) -> Binaries:
 
 
 def measure(run: Run, study: str) -> None:
-    Rounds(run, run.target(study), _binaries(run, study)).measure()
+    from harness.measure.measuring import Measuring  # its statistics would slow each build's start
+
+    Measuring(run, run.target(study), _binaries(run, study)).measure()
 
 
 def profile(run: Run, study: str) -> None:

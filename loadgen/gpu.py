@@ -20,6 +20,9 @@ _WINDOWS_S = (0.25, 0.8)
 _TOLERANCE_POINTS = 2.5
 _MOST_CORRECTIONS = 3
 
+#: The load is busy for part of each. native/gpu_load.cu has the same.
+PERIOD_S = 0.01
+
 
 @dataclass(frozen=True)
 class Gpu:

@@ -4,16 +4,17 @@ import json
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 
 from analysis.comparison import Comparison, Machine
+from analysis.gate import Gate
 from cipherbench.base.errors import EXIT_FAILED, InputError
 from cipherbench.base.exits import plain_errors
 from cipherbench.base.host import machine_lock
 from cipherbench.store.locating import open_sets
 from cipherbench.workflow.outcome import shown_path
-from reports.comparison_text import print_comparison, regressions
+from reports.comparison_text import comparison_rows, print_comparison
 from reports.render import render, render_comparison
 from reports.settings import Settings, load_settings
 
@@ -26,20 +27,36 @@ def report(sets: list[str], out: str, config: str | None) -> int:
     return 0
 
 
-def compare(sets: list[str], out: str, config: str | None, fail_on_regression: bool) -> int:
+def compare(
+    sets: list[str],
+    out: str,
+    config: str | None,
+    margin: float | None,
+    fail_on_regression: bool,
+    fail_on_undecided: bool,
+    as_json: bool,
+) -> int:
     """Its folder lies within the report's, so that it replaces nothing of that."""
     folder = Path(out).absolute() / "report/comparison"
     with open_sets(sets, repeats=True) as found:
-        comparison = Comparison([Machine.read(results) for results in found])
+        comparison = Comparison([Machine.read(results) for results in found], margin)
         for pair in comparison.pairs:
-            if not pair.shared and not pair.new_failures():
+            if not pair.shared and not pair.losses():
                 names = " and ".join(machine.name for machine in pair.machines)
                 raise InputError(f"{names} have measured no case in common; run one study on both")
         with _rendering(folder, out, config) as settings:
             render_comparison(comparison, folder, settings)
-    print_comparison(comparison)
-    print(f"Comparison: {shown_path(folder / 'index.html')}")
-    return EXIT_FAILED if fail_on_regression and regressions(comparison) else 0
+    if as_json:
+        print(json.dumps(comparison_rows(comparison), indent=2))
+    with redirect_stdout(sys.stderr if as_json else sys.stdout):
+        print_comparison(comparison)
+        print(f"Comparison: {shown_path(folder / 'index.html')}")
+    gates = [Gate.of_pair(pair) for pair in comparison.pairs]
+    failed = (
+        (fail_on_regression and gate.regressed) or (fail_on_undecided and gate.is_open)
+        for gate in gates
+    )
+    return EXIT_FAILED if any(failed) else 0
 
 
 @contextmanager
@@ -48,7 +65,9 @@ def _rendering(folder: Path, out: str, config: str | None) -> Iterator[Settings]
     nearest = next(path for path in (folder, *folder.parents) if os.path.exists(path))
     if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
         raise InputError(f"{nearest} is not a folder that you can write to; choose another --out")
-    with machine_lock(measuring=False, on_wait=lambda: print("Waiting for a measurement to end.")):
+    with machine_lock(
+        measuring=False, on_wait=lambda: print("Waiting for a measurement to end.", file=sys.stderr)
+    ):
         yield settings
 
 

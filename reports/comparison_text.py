@@ -1,29 +1,14 @@
-"""A comparison for the terminal."""
+"""A comparison for the terminal, and as rows for JSON."""
 
 from collections import Counter
+from typing import Any
 
-from analysis.comparison import SLOWER, UNDECIDED, Comparison
+from analysis.comparison import Comparison
 from analysis.differences import aspects
+from analysis.gate import Gate
+from analysis.summary import speedup_columns, summarise, to_rows
 from cipherbench.base.terminal import print_table, printable
-from reports import wording
-
-_MOST_LINES = 10
-
-
-def regressions(comparison: Comparison) -> list[str]:
-    """A variant whose geometric mean is slower, or a case that has begun to fail."""
-    slower = [
-        f"{mean.variant} ({mean.kind}) is slower on {pair.others[0].name}: "
-        f"{wording.with_unit(ratio.reading)} ({wording.interval(ratio.reading)})"
-        for pair in comparison.pairs
-        for mean in pair.variant_means
-        for ratio in mean.ratios
-        if ratio and ratio.verdict == SLOWER
-    ]
-    return slower + [
-        f"{gap.has.case.describe()} fails on {gap.lacking.name}: {gap.reason}"
-        for gap in comparison.new_failures()
-    ]
+from reports import gate_text, wording
 
 
 def print_comparison(comparison: Comparison) -> None:
@@ -37,19 +22,10 @@ def print_comparison(comparison: Comparison) -> None:
         print_table(["Differs", "Value", "Machines"], differences)
     for pair in comparison.pairs:
         _print_pair(pair)
-    lines = regressions(comparison)
-    for line in lines[:_MOST_LINES]:
-        print(printable(f"Regression: {line}"))
-    if len(lines) > _MOST_LINES:
-        print(f"... and {len(lines) - _MOST_LINES} more.")
-    if not lines:
-        ratios = [mean.ratios[0] for pair in comparison.pairs for mean in pair.variant_means]
-        undecided = sum(1 for ratio in ratios if ratio and ratio.verdict == UNDECIDED)
-        doubt = f"; {undecided} of {len(ratios)} means are undecided" if undecided else ""
-        print(f"No variant is shown to be slower{doubt}.")
 
 
 def _print_pair(pair: Comparison) -> None:
+    gate = Gate.of_pair(pair)
     rows = [
         [
             *(mean.variant or "all", mean.kind, mean.cases, wording.with_unit(ratio.reading)),
@@ -59,12 +35,30 @@ def _print_pair(pair: Comparison) -> None:
         for ratio in mean.ratios
         if ratio
     ]
-    print(printable(f"Speed of {pair.others[0].name} over {pair.base.name}, as geometric means:"))
+    print(printable(f"{gate_text.title(gate)}, as geometric means:"))
     print_table(["Variant", "Kind", "Cases", "Speed-up", "95% interval", "Verdict"], rows)
-    counts = ", ".join(f"{count} {verdict}" for verdict, count in pair.counts(0).items())
-    print(f"Single cases: {counts}.")
+    print(gate_text.counts(gate))
     lacking = Counter(gap.lacking for gap in pair.gaps)
     for machine, other in zip(pair.machines, reversed(pair.machines), strict=True):
         if lacking[other]:
             print(printable(f"Only {machine.name} has {wording.counted(lacking[other], 'case')}."))
-    print()
+    print(*map(printable, gate_text.remarks(gate)), sep="\n", end="\n\n")
+
+
+def comparison_rows(comparison: Comparison) -> list[dict[str, Any]]:
+    """The summary of each set after the base, with its speed-ups over that."""
+    rows = []
+    for index, machine in enumerate(comparison.others):
+        ratios = {
+            (speed.study, speed.case.id): speedup_columns(comparison.base.name, ratio)
+            for match in comparison.matches
+            if (speed := match.speeds[index + 1]) and (ratio := match.ratios[index])
+        }
+        none = dict.fromkeys(
+            ["baseline", "speedup", "speedup_low", "speedup_high", "verdict", "verdict_note"]
+        )
+        for row in to_rows(summarise(machine.studies)):
+            rows.append(
+                {"machine": machine.name} | row | ratios.get((row["study"], row["case"]), none)
+            )
+    return rows

@@ -57,7 +57,7 @@ class ReportFolder:
     def figure(self, stem: str, grid: Grid, title: str) -> list[str]:
         """Queues the figure for `draw` if it is out of date, and returns its files' names."""
         drawn = grid.kind, grid.rows, grid.columns, grid.cells, grid.scale, grid.paper_machines
-        key = digest([repr(drawn), title, repr(self.settings), self._code])
+        key = digest([repr(drawn), grid.margin, title, repr(self.settings), self._code])
         names = [f"{stem}.{extension}" for extension in FIGURE_FORMATS]
         if not all(
             self._old_keys.get(name) == key and (self.path / name).exists() for name in names

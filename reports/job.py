@@ -1,15 +1,16 @@
 """The Snakefile's report job. It also leaves what the run's closing table says."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
+from analysis.summary import to_rows
 from cipherbench.base.files import write_json
 from cipherbench.base.host import file_lock
 from cipherbench.workflow.job_frame import job, wait_for_host
 from cipherbench.workflow.outcome import report_state
 from cipherbench.workflow.run import Run
-from reports import wording
-from reports.chapters.parts import Part
-from reports.render import render
+from reports import gate_text, wording
+from reports.chapters.parts import Part, StudyPart
+from reports.render import VERDICTS_FILE, render
 from reports.settings import load_settings
 
 _MOST_REASONS = 4
@@ -34,6 +35,7 @@ def outcome(run: Run, part: Part) -> dict[str, object]:
                 files += shown[name].files.values()
             else:
                 empty.append(f"{study.name}:{name}")
+    gates = [study.findings.gate for study in studies if study.findings.gate.rival]
     return {
         "run": run.id,
         "state": report_state(run),
@@ -49,9 +51,35 @@ def outcome(run: Run, part: Part) -> dict[str, object]:
         ],
         "skips": skips.most_common(_MOST_REASONS),
         "failures": [failure for study in studies for failure in study.failures],
-        "files": files,
+        "flags": _flags(studies),
+        "gates": [
+            {
+                "title": gate_text.title(gate),
+                "table": [gate_text.MEAN_HEADINGS, *gate_text.mean_rows(gate)],
+                "remarks": [gate_text.counts(gate), *gate_text.remarks(gate)],
+                "against": bool(asked[gate.subject].plan.earlier),
+                "regressed": gate.regressed,
+                "open": gate.is_open,
+            }
+            for gate in gates
+        ],
+        "rows": [row for study in studies for row in to_rows(study.findings.summary_with_twins)],
+        "files": files + [VERDICTS_FILE] * bool(gates),
         "empty_exhibits": empty,
     }
+
+
+def _flags(studies: list[StudyPart]) -> list[str]:
+    """Each flag once, the commonest first."""
+    flagged: dict[str, list[str]] = defaultdict(list)
+    for study in studies:
+        for flags, cases in study.grouped("ok", "flags"):
+            for flag in flags.split("; "):
+                flagged[flag] += cases
+    return [
+        f"Flagged: {cases[0]}: {flag}" if len(cases) == 1 else f"Flagged ({len(cases)}): {flag}"
+        for flag, cases in sorted(flagged.items(), key=lambda item: -len(item[1]))
+    ]
 
 
 if __name__ == "__main__":

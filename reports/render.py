@@ -7,11 +7,12 @@ import jinja2
 from markupsafe import Markup
 
 from analysis.comparison import Comparison
+from analysis.gate import Gate
 from cipherbench import VERSION
 from cipherbench.base.files import slug
-from cipherbench.base.units import approximate_size
+from cipherbench.base.units import approximate_size, format_share
 from cipherbench.store.result_set import ResultSet, reference_sets
-from reports import wording
+from reports import gate_text, wording
 from reports.chapters.answers import add_answers, add_machines
 from reports.chapters.comparison import add_comparison
 from reports.chapters.method import add_exceptions, add_method
@@ -27,6 +28,7 @@ from reports.settings import Settings
 SET_CHAPTERS: list[Callable[[Page, Part], None]] = [add_studies, add_profiles]
 #: The shipped set that the report shows when no machine has a GPU.
 _STAND_IN = "h100"
+VERDICTS_FILE = "verdicts.md"
 
 
 def render(
@@ -71,6 +73,8 @@ def render(
         add_exceptions(page, page_parts)
     every_study = (study.findings.plan.study for part in parts for study in part.studies)
     folder.write("references.bib", references.bibtex(every_study))
+    if gates := [study.findings.gate for study in first.studies if study.findings.gate.rival]:
+        folder.write(VERDICTS_FILE, gate_text.markdown(gates))
     _write(pages, folder)
     return parts
 
@@ -80,6 +84,7 @@ def render_comparison(comparison: Comparison, out: Path, settings: Settings) -> 
     folder = ReportFolder(out, settings)
     names = ", ".join(machine.name for machine in comparison.machines)
     index = Page("index.html", f"cipherbench: {names}", folder)
+    folder.write(VERDICTS_FILE, gate_text.markdown([*map(Gate.of_pair, comparison.pairs)]))
     _write([index, add_comparison(index, comparison)], folder)
 
 
@@ -92,7 +97,11 @@ def _write(pages: Sequence[Page], folder: ReportFolder) -> None:
         lstrip_blocks=True,
     )
     templates.globals.update(
-        wording=wording, size=approximate_size, picture_size=folder.picture_size, version=VERSION
+        wording=wording,
+        size=approximate_size,
+        share=format_share,
+        picture_size=folder.picture_size,
+        version=VERSION,
     )
 
     def body(chapter: Chapter) -> Markup:

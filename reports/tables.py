@@ -91,7 +91,7 @@ def grid_table(grid: Grid) -> Table:
     def entry(cell: Cell) -> Entry:
         interval = wording.interval(cell.ours) if grid.intervals else ""
         ours = reading_entry(
-            cell.ours, interval, cell.verdict, cell.ours.chosen, unit=unit_in_cells
+            cell.ours, interval, cell.verdict, cell.difference, cell.ours.chosen, unit=unit_in_cells
         )
         published = None
         if cell.published.value is not None:
@@ -163,5 +163,7 @@ def _data(cell: Cell, reading: Reading, origin: str) -> list[object]:
         f"{origin} forecast" if cell.forecast else origin,
         *(reading.value, reading.unit.symbol, *(reading.interval or (None, None)), reading.chosen),
         cell.verdict if reading is cell.ours else "",
-        "; ".join(filter(None, [reading.reason, *reading.notes])),
+        "; ".join(
+            filter(None, [reading.reason, cell.difference * (reading is cell.ours), *reading.notes])
+        ),
     ]

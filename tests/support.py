@@ -71,17 +71,17 @@ def verify(worker, seed=1, **axes):
 
 
 def measure(worker, sampling=None, timeout_s=120, **axes):
-    return worker.ask("measure", job(**axes) | {"sampling": sampling or {"samples": 3}}, timeout_s)
+    return worker.measure([job(**axes) | {"sampling": sampling or {"samples": 3}}], timeout_s)[0]
 
 
-def invented(study, seconds, preset="standard"):
+def invented(study, seconds, preset="standard", **fields):
     """Samples without measuring. `seconds(case)` gives a list of samples for each round, or the
-    reason for a skip."""
+    reason for a skip. Every record gets the `fields`."""
     plan = Plan.of(study, preset)
     histories = {}
     for case in plan.cases:
         rounds = seconds(case)
-        common = {"run": "test", "level": "idle", "time": 1, "resolved": {}}
+        common = {"run": "test", "level": "idle", "time": 1, "resolved": {}} | fields
         if isinstance(rounds, str):
             records = [{"round": 1, "status": "skipped", "cause": "slow", "reason": rounds}]
         else:

@@ -5,11 +5,12 @@ import pytest
 from scipy import stats
 from support import invented
 
-from analysis.estimates import Estimate, speedup_verdict
+from analysis.estimates import Estimate
 from analysis.evaluate import evaluate
 from analysis.grids import break_even, fill_grid
 from analysis.paper import Paper
 from analysis.readings import RATIO, Reading
+from analysis.speedups import speedup_verdict
 from analysis.summary import summarise
 from analysis.verdicts import judge
 from cipherbench.study.quantities import Choice, Quantity, Side

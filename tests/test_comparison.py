@@ -1,5 +1,6 @@
 """Comparing result sets: ratios, verdicts, means, differences and regressions."""
 
+import json
 import math
 import random
 from collections import Counter
@@ -14,6 +15,7 @@ from analysis.comparison import Comparison, Machine
 from analysis.differences import aspects
 from analysis.estimates import Estimate
 from analysis.speeds import kind_of
+from cipherbench.store.result_set import ResultSet
 from cipherbench.study.definition import StudyFile
 from cipherbench.study.plan import Plan
 from reports.render import render_comparison
@@ -136,7 +138,7 @@ def test_fail_on_regression_catches_a_planted_slow_down_of_a_fifth(tmp_path):
 
     done = cipherbench("compare", "base.zip", slower, "--fail-on-regression", status=1, **options)
     (line,) = (line for line in done.stdout.splitlines() if line.startswith("Regression"))
-    assert "gpu-ttable-shared (kernel-only) is slower on slower: 0.833" in line
+    assert "gpu-ttable-shared (kernel-only) is slower: 0.833" in line
     rows = read_csv(tmp_path / "results/report/comparison/data/comparison.cases.csv")
     assert {row["variant"] for row in rows if row["verdict"] == "slower"} == {"gpu-ttable-shared"}
     assert "Regression" in cipherbench("compare", "base.zip", slower, **options).stdout
@@ -144,14 +146,24 @@ def test_fail_on_regression_catches_a_planted_slow_down_of_a_fifth(tmp_path):
     assert "No variant is shown to be slower" in faster.stdout
 
 
-def test_a_case_that_has_begun_to_fail_is_a_regression(tmp_path):
-    def wrong(case, record):
-        if case.size == 5 * 2**30:
-            record |= {"status": "failed", "cause": "wrong", "reason": "wrong output"}
+def test_a_case_that_was_tried_and_lost_is_a_regression(tmp_path):
+    losses = {
+        5 * 2**30: ("failed", "wrong", "wrong output"),
+        2**30: ("skipped", "slow", "it crawls"),
+        2**14: ("skipped", "declined", "no GPU: none was found"),
+    }
 
-    sets = h100_copy(tmp_path / "a").folder, h100_copy(tmp_path / "b", change=wrong).folder
-    done = cipherbench("compare", *sets, "--fail-on-regression", cwd=tmp_path, status=1)
-    assert "fails on b: wrong output" in done.stdout
+    def lose(case, record):
+        record |= zip(("status", "cause", "reason"), losses.get(case.size, ()), strict=False)
+
+    sets = h100_copy(tmp_path / "a").folder, h100_copy(tmp_path / "b", change=lose).folder
+    comparison = Comparison([Machine.read(ResultSet(folder)) for folder in sets])
+    assert {gap.reason for gap in comparison.losses()} == {"wrong output", "it crawls"}
+    done = cipherbench("compare", *sets, "--fail-on-regression", "--json", cwd=tmp_path, status=1)
+    assert "Regression: " in done.stderr
+    rows = json.loads(done.stdout)
+    assert {row["speedup"] and round(row["speedup"], 6) for row in rows} == {1, None}
+    assert (tmp_path / "results/report/comparison/verdicts.md").read_text().startswith("### Regr")
 
 
 def test_compare_refuses_one_set_and_sets_with_nothing_in_common(tmp_path):

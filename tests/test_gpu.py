@@ -68,7 +68,7 @@ def test_the_sanitizer_finds_nothing(tool, harness, on_gpu, tmp_path):
     limits = {"cpus": 1, "host_memory_limit": 2**30, "scratch": str(tmp_path), "spawned_ns": 0}
     trials = [trial for variant in on_gpu.values() for trial in few_trials(variant, tool)]
     jobs = [job(**trial) | limits | {"action": "verify"} for trial in trials]
-    gated = {"action": "measure", "sampling": {"samples": 1}}
+    gated = {"action": "inspect"}
     jobs.append(job(variant=BANKED, size=4096) | limits | gated)
     log = tmp_path / "log"
     done = subprocess.run(

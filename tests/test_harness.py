@@ -96,3 +96,37 @@ def test_file_to_file_memory_stays_flat_as_the_file_grows_tenfold(harness, tmp_p
         return int(re.search(r"VmHWM:\s+(\d+)", status)[1])
 
     assert peak_kibibytes(320_000_007) < peak_kibibytes(32_000_007) + 8 * 1024
+
+
+def test_calls_too_short_for_the_clock_are_timed_in_batches(worker):
+    short, long = (measure(worker, variant="cpu-ttable", size=size) for size in (16, 2**20))
+    assert (short["batch"] > 1, long["batch"]) == (True, 1)
+    assert len(short["ns"]["wall"]) == len(short["cpu_clock_mhz"]) == 3
+
+
+@pytest.mark.parametrize(("kibibytes", "cause"), [(5, "crash"), (6, "timeout"), (2, "wrong")])
+def test_a_failure_in_turns_is_blamed_on_its_own_case(worker, kibibytes, cause):
+    sizes = [1024, 1024 * kibibytes, 1040, 1000]
+    jobs = [
+        job(variant="planted-fault", size=size) | {"sampling": {"samples": 2}} for size in sizes
+    ]
+    causes = [answer.get("cause") for answer in worker.measure(jobs, 1)]
+    assert causes == [None, cause, None, "declined"]
+
+
+@pytest.mark.parametrize(
+    "axes",
+    [
+        {"algorithm": "aes-128-cbc"},
+        {"algorithm": "aes-128-cbc", "buffer": 3 * 2**19, "direction": "decrypt"},
+        {"algorithm": "aes-128-cbc", "io": "file", "direction": "decrypt", "passes": 2},
+        {"algorithm": "aes-128-xts", "message_size": 528, "threads": 2},
+        {"algorithm": "aes-128-gcm", "direction": "both", "tag_size": 1},
+        {"algorithm": "aes-128-gcm", "direction": "decrypt", "size": 3},
+        {"algorithm": "sha-256", "message_size": 1000, "message_lengths": "varied"},
+        {"algorithm": "sha-256", "message_size": 1000, "passes": 2},
+    ],
+)
+def test_changing_input_and_spot_checks_pass_a_right_kernel(worker, axes):
+    answer = measure(worker, {"samples": 5}, variant="cpu-openssl", **{"size": 2**22} | axes)
+    assert answer["status"] == "ok", answer["reason"]

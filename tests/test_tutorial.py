@@ -41,6 +41,7 @@ def test_the_page_quotes_the_files():
 
 
 def test_the_cpu_kernel_is_checked_swept_compared_and_kept(folder):
+    edit(folder / "cpu.yaml", "sweeps:", "protocol: {extra_s: 1}\nsweeps:")
     checked, _ = follow_tutorial(folder, "cpu.yaml")
     assert re.search(r"[1-9]\d+ passed, 0 failed, 0 skipped", checked.stdout)
     results = ResultSet(folder / "results/local")
@@ -57,8 +58,8 @@ def test_the_cpu_kernel_is_checked_swept_compared_and_kept(folder):
     edit(folder / "include/my_aes.hpp", "namespace my {", "namespace my { // changed")
     cipherbench("run", "cpu.yaml", cwd=folder)
     after = records(results)
-    assert after["cpu-ttable"] == before["cpu-ttable"]
-    assert all(after[name][0]["run"] != before[name][0]["run"] for name in BUILDS)
+    (run,) = {measured[0]["run"] for measured in after.values()}  # the baseline's too
+    assert run != before["cpu-ttable"][0]["run"]
     archives = [archived(file) for file in results.folder.glob("sources/*")]
     headers = [text for files in archives for name, text in files.items() if "my_aes" in name]
     assert set(headers) == {first, (folder / "include/my_aes.hpp").read_text()}

@@ -11,6 +11,7 @@ import re
 import signal
 import socket
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -20,6 +21,9 @@ import psutil
 #: Not under TMPDIR, which differs between users and between cluster jobs.
 _HOST_LOCK = Path("/tmp/cipherbench.lock")
 _POWER_SUPPLIES = Path("/sys/class/power_supply")
+_DEVICES = Path("/sys/devices")
+#: Each hides some of the processor's instructions from OpenSSL.
+_OPENSSL_MASKS = ("OPENSSL_ia32cap", "OPENSSL_armcap")
 _ENDING_S = 5
 
 
@@ -69,6 +73,34 @@ def usable_cpus() -> int:
 def cpu_model() -> str:
     found = re.search(r"(?m)^model name\s*: (.*)$", Path("/proc/cpuinfo").read_text())
     return " ".join(found[1].split()) if found else platform.machine()
+
+
+def cpu_settings() -> dict[str, str | None]:
+    """What moves the CPU's figures and shows nowhere else. None where there is nothing to say."""
+    usable = sorted(os.sched_getaffinity(0))
+
+    def of_each(name: str) -> list[str]:
+        files = (_DEVICES / f"system/cpu/cpu{number}" / name for number in usable)
+        return [file.read_text().strip() for file in files if os.access(file, os.R_OK)]
+
+    kinds = Counter(f"capacity {capacity}" for capacity in of_each("cpu_capacity"))
+    if intel := {
+        file.parent.name: _cpu_list(file.read_text()) for file in _DEVICES.glob("cpu_*/cpus")
+    }:
+        kinds = +Counter({name: len(cpus.intersection(usable)) for name, cpus in intel.items()})
+    masks = (f"{name}={os.environ[name]}" for name in _OPENSSL_MASKS if name in os.environ)
+    mixed = " and ".join(f"{count} of {kind}" for kind, count in sorted(kinds.items()))
+    return {
+        "openssl_mask": " ".join(masks) or None,
+        "governor": " and ".join(sorted(set(of_each("cpufreq/scaling_governor")))) or None,
+        "core_types": mixed if len(kinds) > 1 else None,
+    }
+
+
+def _cpu_list(text: str) -> set[int]:
+    """From the kernel's form, as in 0-3,8."""
+    spans = re.findall(r"(\d+)(?:-(\d+))?", text)
+    return {number for first, last in spans for number in range(int(first), int(last or first) + 1)}
 
 
 def usable_memory() -> int:

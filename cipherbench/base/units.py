@@ -64,6 +64,20 @@ def parse_percent(text: str) -> int:
     return parse_count(text.strip().removesuffix("%"), 0, 100)
 
 
+def parse_share(text: str) -> float:
+    """A percentage that may have a fraction, as a part of 1."""
+    match = re.fullmatch(r"(\d{1,3}(?:[.,]\d{1,9})?) ?(%?)", text.strip())
+    if not match or not 0 < (percent := float(match[1].replace(",", "."))) <= 100:
+        raise InputError(f"'{text}' must be a percentage above 0 and up to 100, such as 2%")
+    if percent < 1 and not match[2]:
+        raise InputError(f"'{text}' is ambiguous; write {100 * percent:g}% or {percent:g}%")
+    return percent / 100
+
+
+def format_share(share: float) -> str:
+    return f"{100 * share:g}%"
+
+
 def parse_number(text: str) -> float:
     try:
         number = float(text)

@@ -2,6 +2,8 @@
 
 import os
 import sys
+from contextlib import redirect_stdout
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -9,11 +11,19 @@ import typer
 from typer import Argument, Option
 
 from cipherbench import VERSION
+from cipherbench.base.errors import InputError
 from cipherbench.base.exits import plain_errors
 from cipherbench.cli import set_commands
 from cipherbench.cli.listing import list_everything, list_study
 from cipherbench.cli.new_study import write_new_study
-from cipherbench.cli.options import Device, Json, replace_process_with
+from cipherbench.cli.options import (
+    Device,
+    FailOnRegression,
+    FailOnUndecided,
+    Json,
+    Margin,
+    replace_process_with,
+)
 from cipherbench.cluster.site_file import read_site
 from cipherbench.cluster.submit import run_on_cluster
 from cipherbench.workflow.config import configured_run, read_config
@@ -67,6 +77,16 @@ def run(
     force: Annotated[
         bool, Option("--force", help="Measure again what the result set already has.")
     ] = False,
+    against: Annotated[
+        str | None,
+        Option(
+            metavar="REVISION", help="Measure the kernels in turns with those of this git revision."
+        ),
+    ] = None,
+    margin: Margin = None,
+    fail_on_regression: FailOnRegression = False,
+    fail_on_undecided: FailOnUndecided = False,
+    as_json: Json = False,
     cluster: Annotated[
         Path | None, Option(metavar="SITE.yaml", help="Run on these machines, through SLURM.")
     ] = None,
@@ -76,12 +96,26 @@ def run(
 ) -> None:
     """Build, measure what is missing, and render the report. Arguments after -- go to Snakemake."""
     given = {"studies": studies or None, "preset": preset, "out": out, "machine": machine}
-    chosen = given | {"device": device, "force": force or None}
+    chosen = given | {
+        "device": device,
+        "force": force or None,
+        "against": against,
+        "margin": margin,
+    }
+    chosen |= {
+        "fail_on_regression": fail_on_regression or None,
+        "fail_on_undecided": fail_on_undecided or None,
+    }
+    if "" in (against, margin):  # such as a variable that a script forgot to set
+        raise InputError(f"--{'against' if against == '' else 'margin'} needs a value")
     config = read_config() | {key: value for key, value in chosen.items() if value is not None}
-    asked = configured_run(config)
+    asked = replace(configured_run(config), as_json=as_json)
     machines = read_site(cluster, machine) if cluster else []
+    if len(machines) > 1 and (asked.gated or as_json):
+        raise InputError("--json and the gate take one machine; name it with --machine")
     if dry_run or asked.targets[0].plan.preset == "full":
-        print_forecast(asked.targets)
+        with redirect_stdout(sys.stderr if as_json else sys.stdout):
+            print_forecast(asked.targets)
     if dry_run:
         return
     extra = context.obj or []

@@ -8,8 +8,15 @@ import typer
 from typer import Argument, Option
 
 from cipherbench.base.errors import InputError
-from cipherbench.base.units import approximate_size
-from cipherbench.cli.options import Out, replace_process_with
+from cipherbench.base.units import approximate_size, parse_share
+from cipherbench.cli.options import (
+    FailOnRegression,
+    FailOnUndecided,
+    Json,
+    Margin,
+    Out,
+    replace_process_with,
+)
 from cipherbench.store import packing
 from cipherbench.store.locating import open_sets
 from cipherbench.store.result_set import FORMAT_VERSION, ResultSet, locate_set
@@ -38,10 +45,10 @@ def report(
 def compare(
     sets: Annotated[list[str], Argument(metavar="BASE SET...", help=_SET)],
     out: Out = Path("results"),
-    fail_on_regression: Annotated[
-        bool,
-        Option("--fail-on-regression", help="Exit with 1 if a variant is slower, or now fails."),
-    ] = False,
+    margin: Margin = None,
+    fail_on_regression: FailOnRegression = False,
+    fail_on_undecided: FailOnUndecided = False,
+    as_json: Json = False,
     config: Config = None,
 ) -> None:
     """Compare result sets with the first, case by case, into DIR/report/comparison."""
@@ -53,7 +60,10 @@ def compare(
         sets=sets,
         out=out,
         config=config,
+        margin=None if margin is None else parse_share(margin),
         fail_on_regression=fail_on_regression,
+        fail_on_undecided=fail_on_undecided,
+        as_json=as_json,
     )
 
 

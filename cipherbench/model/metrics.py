@@ -68,6 +68,12 @@ CEILING_SHARE = Metric(
 ENERGY = Metric(
     "Energy", "The GPU board's joules for each GB, in samples of 0.5 s or more.", symbol="J/GB"
 )
+CYCLES = Metric(
+    "Cycles per byte",
+    "`time` in [clock cycles](method.md#short-calls-and-cycles) of the CPU's core or the GPU.",
+    ("time",),
+    symbol="cycles/B",
+)
 
 METRICS: Metrics = {
     "time": Metric("Time", "`kernel` for resident data, and otherwise `wall`.", ("time",)),
@@ -77,6 +83,7 @@ METRICS: Metrics = {
     "logic_rate": _rate_of("Logic operations", "logic_per_kib"),
     "ceiling_share": CEILING_SHARE,
     "energy": ENERGY,
+    "cycles_per_byte": CYCLES,
     **{name: Metric(label, help, (name,)) for name, (label, help) in _PHASES.items()},
 }
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
@@ -19,6 +19,17 @@ _INCLUDE = re.compile(rb'#\s*include\s*(?:"([^"\n]+)"|<([^>\n]+)>)')
 _SUFFIXES = (".py", ".cpp", ".hpp", ".cu", ".cuh")
 
 
+#: Gives a file's content, or None if there is no such file.
+Reader = Callable[[Path], bytes | None]
+
+
+def read_file(path: Path) -> bytes | None:
+    try:
+        return path.read_bytes() if os.path.isfile(path) else None
+    except OSError as error:
+        raise InputError(f"{os.path.normpath(path)}: {error.strerror}") from None
+
+
 @dataclass(frozen=True)
 class Source:
     file: str
@@ -28,9 +39,9 @@ class Source:
     digest: str
 
     @classmethod
-    def read(cls, path: Path, include: Sequence[Path] = ()) -> "Source":
+    def read(cls, path: Path, include: Sequence[Path] = (), read: Reader = read_file) -> "Source":
         path, include = path.resolve(), [folder.resolve() for folder in include]
-        found = _included(path, include)
+        found = _included(path, include, read)
         key = digest([sha256(content).hexdigest() for content, _ in found.values()])
         own = [file for file, (_, ours) in found.items() if not ours]
         used = [folder for folder in include if any(file.is_relative_to(folder) for file in own)]
@@ -66,7 +77,7 @@ def with_headers(names: Iterable[str], code: Files) -> dict[str, bytes]:
     return found
 
 
-def _included(file: Path, include: Sequence[Path]) -> dict[Path, tuple[bytes, bool]]:
+def _included(file: Path, include: Sequence[Path], read: Reader) -> dict[Path, tuple[bytes, bool]]:
     """Each file's content, and whether it came from our tree. Headers are looked for in the
     compiler's order, in every branch of an #if; those not found are the system's."""
     found: dict[Path, tuple[bytes, bool]] = {}
@@ -76,14 +87,11 @@ def _included(file: Path, include: Sequence[Path]) -> dict[Path, tuple[bytes, bo
         name = Path(os.path.normpath(path))
         if name in found:
             continue
-        try:
-            found[name] = path.read_bytes(), ours and name.is_relative_to(paths.TREE)
-        except OSError as error:
-            raise InputError(f"{name}: {error.strerror}") from None
+        found[name] = read(path) or b"", ours and name.is_relative_to(paths.TREE)
         for quoted, angled in _INCLUDE.findall(found[name][0]):
             header = os.fsdecode(quoted or angled)
             folders = [(path.parent, ours)] if quoted else []
             folders += [*((folder, False) for folder in include), (paths.TREE, True)]
             places = ((folder / header, in_tree) for folder, in_tree in folders)
-            waiting += [place for place in places if os.path.isfile(place[0])][:1]
+            waiting += [place for place in places if read(place[0]) is not None][:1]
     return found

@@ -75,6 +75,7 @@ def read_variant(path: Path, include: Sequence[Path] = ()) -> Variant:
         cell_bytes=read("cell_bytes", parse_count),
         recipe=Recipe(name, name, source.file, source.include, [], {}),
         files=source.files,
+        origin=tuple(place.resolve() for place in (path, *include)),
     )
 
 

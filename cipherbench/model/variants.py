@@ -4,6 +4,7 @@ import functools
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 from cipherbench.base.errors import InputError, one_of
@@ -44,10 +45,20 @@ class Variant:
     recipe: Recipe | None = None
     #: Its file and headers as they were read. Empty once the variant has been stored.
     files: Mapping[str, bytes] = field(default_factory=dict, compare=False, repr=False)
+    #: Where they were read: its file, and then its folders of headers. Not stored either.
+    origin: tuple[Path, ...] = field(default=(), compare=False, repr=False)
+    #: For the twin of a variant, the commit that it was read from.
+    commit: str | None = None
 
     @property
     def shipped(self) -> bool:
         return self.recipe is None or self.recipe.file.startswith("kernels/variants/")
+
+    @property
+    def own_flags(self) -> str:
+        """What its study adds to the compiler's flags."""
+        flags, define = (self.recipe.flags, self.recipe.define) if self.recipe else ([], {})
+        return " ".join([*flags, *(f"-D{name}={value}" for name, value in define.items())])
 
     @functools.cached_property
     def mentions(self) -> frozenset[str]:
@@ -61,7 +72,8 @@ class Variant:
 
     def to_json(self) -> dict[str, Any]:
         fields = asdict(replace(self, files={}))
-        return {key: value for key, value in fields.items() if key != "files" and value is not None}
+        del fields["files"], fields["origin"]
+        return {key: value for key, value in fields.items() if value is not None}
 
     @classmethod
     def from_json(cls, fields: Mapping[str, Any]) -> "Variant":

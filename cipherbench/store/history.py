@@ -8,6 +8,9 @@ from cipherbench.store.format1 import read_fingerprint
 from cipherbench.store.journal import Record
 from cipherbench.study.plan import Fingerprint
 
+#: How format 1, which has no `tried`, began the reasons for that.
+_UNTRIED = ("no GPU", "cpu_load needs", "the background load")
+
 
 @dataclass
 class History:
@@ -17,27 +20,43 @@ class History:
 
     @property
     def measured(self) -> list[Record]:
+        """One for each round. A round that was measured again, beside a case that had changed,
+        counts as it was last measured."""
+        return list({record["round"]: record for record in self.every_round}.values())
+
+    @property
+    def every_round(self) -> list[Record]:
+        """Also those that were measured again, which still pair with their neighbours of then."""
         return [record for record in self.records if record["status"] == "ok"]
 
     @property
     def failure(self) -> Record | None:
         """A wrong output stands for good. Any other failure stands until its round succeeds."""
-        succeeded = {record["round"]: record["time"] for record in self.measured}
-        for record in self.records:
-            mended = succeeded.get(record["round"], 0) > record["time"]
-            if record["status"] == "failed" and (record["cause"] == "wrong" or not mended):
+        for record in (record for record in self.records if record["status"] == "failed"):
+            later = (other for other in self.every_round if other["time"] > record["time"])
+            if record["cause"] == "wrong" or all(
+                other["round"] != record["round"] for other in later
+            ):
                 return record
         return None
 
     @property
     def status(self) -> str:
-        return "failed" if self.failure else "ok" if self.measured else "skipped"
+        return "failed" if self.failure else "ok" if self.every_round else "skipped"
 
     @property
     def reason(self) -> str:
         if self.status == "ok":
             return ""
         return str((self.failure or self.records[-1])["reason"])
+
+    @property
+    def lost(self) -> bool:
+        """Whether it was tried and has no figure. What the host cannot run at all is not tried."""
+        if not self.records or self.status == "ok":
+            return False
+        untried = not self.records[-1].get("tried", True) or self.reason.startswith(_UNTRIED)
+        return self.status == "failed" or not untried
 
 
 @dataclass
@@ -48,6 +67,8 @@ class Journals:
     #: Readings of the background load, by run, round and level.
     loads: dict[tuple[str, int, str], list[Record]]
     stale_records: int
+    #: A digest of each request that has had its further rounds.
+    concluded: set[str] = field(default_factory=set)
 
     @classmethod
     def of(cls, records: Iterable[Record], fingerprints: Mapping[str, Fingerprint]) -> "Journals":
@@ -62,7 +83,11 @@ class Journals:
             for run in runs
         }
         for record in records:
-            if "level" in record and "case" not in record:
+            if "replaces" in record:
+                journals.concluded.clear()
+            elif "concluded" in record:
+                journals.concluded.add(record["concluded"])
+            elif "level" in record and "case" not in record:
                 journals.loads[record["run"], record["round"], record["level"]].append(record)
             elif "case" in record:
                 case = record["case"]

@@ -143,7 +143,7 @@ def _flaw(value: object, schema: str) -> str | None:
 def _check_records(journals: Journals, plan: Plan) -> None:
     """The schema is slow, and so sees one record of each shape."""
     shapes = set()
-    for case in plan.cases:
+    for case in plan.with_twins(plan.cases):
         history = journals.histories.get(case.id)
         for record in history.records if history else []:
             shape = record["status"], *record, *map(type, record.values())

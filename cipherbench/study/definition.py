@@ -11,6 +11,7 @@ from cipherbench.base.document import Document, read_document
 from cipherbench.base.errors import InputError, one_of
 from cipherbench.base.files import folder_name, slug
 from cipherbench.base.schemas import check_shape, read_schema
+from cipherbench.base.units import parse_share
 from cipherbench.model.axes import AXES
 from cipherbench.model.metrics import METRICS, PHASES, Metric
 from cipherbench.model.variants import Variants, one_variant
@@ -24,6 +25,9 @@ from cipherbench.study.profile_selection import marked_cases
 from cipherbench.study.quantities import Quantity, refine
 from cipherbench.study.sweeps import Sweeps
 from cipherbench.study.vocabulary import Vocabulary
+
+#: A relative difference in speed smaller than this counts as none.
+MARGIN = 0.05
 
 
 class Study:
@@ -42,6 +46,8 @@ class Study:
                     raise InputError("give input in a sweep, not in an implementation")
                 implementations[name] = plain.axes(axes)
         self.vocabulary = Vocabulary(variants, implementations, {**METRICS, **self._metrics()})
+        with document.at("margin"):
+            self.margin = parse_share(self.data["margin"]) if "margin" in self.data else MARGIN
         self.baseline: str | None = None
         if "baseline" in self.data:
             with document.at("baseline"):

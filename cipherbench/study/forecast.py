@@ -28,7 +28,7 @@ class Forecast:
 
     def sample_s(self, case: Case) -> float:
         axes = case.axes
-        rate = self.plan.study.vocabulary.variants[case.variant].planning_gb_per_s * 1e9
+        rate = self.plan.variants[case.variant].planning_gb_per_s * 1e9
         call = min(case.size, case.count("chunk", case.size), case.count("buffer", case.size))
         hashes = case.algorithm.digest_bytes > 0
         if hashes and case.on_gpu and "message_size" not in axes:
@@ -73,12 +73,16 @@ class Forecast:
         return _ROUND_S + sum(self.round_s(case, round_number) for case in sampled)
 
     def study_s(self, cases: Collection[Case]) -> float:
+        """With all the time that further rounds may take."""
         numbers = range(1, self.plan.protocol.rounds + 1)
-        return sum(self.whole_round_s(cases, number) for number in numbers)
+        return (
+            sum(self.whole_round_s(cases, number) for number in numbers)
+            + self.plan.protocol.extra_s
+        )
 
     def memory(self, cases: Iterable[Case]) -> tuple[int, int]:
         """The most that any of the cases needs, of the host's and of the GPU's."""
-        variants = self.plan.study.vocabulary.variants
+        variants = self.plan.variants
         needs = [memory_needed(case, variants[case.variant].cell_bytes) for case in cases]
         host, gpu = map(max, zip((0, 0), *needs, strict=True))
         return host, gpu

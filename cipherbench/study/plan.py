@@ -1,15 +1,17 @@
 """A study under one preset, with all that is needed to read its samples anywhere."""
 
 import functools
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from cipherbench.base.document import Document
+from cipherbench.base.files import digest
 from cipherbench.model.axes import AXES, Axes
 from cipherbench.model.cases import Case
-from cipherbench.model.variants import Variant
+from cipherbench.model.variants import Variant, Variants
 from cipherbench.study.catalogue import Catalogue
-from cipherbench.study.definition import Study, StudyFile
+from cipherbench.study.definition import MARGIN, Study, StudyFile
 from cipherbench.study.presets import Protocol
 from cipherbench.study.published import published_text
 
@@ -29,6 +31,9 @@ class Plan:
     fingerprints: dict[str, Fingerprint] = field(default_factory=dict)
     #: The result set's archive that holds the study and its sources.
     sources: str = ""
+    margin: float = MARGIN
+    #: Under `--against`, each variant as it was at that revision, by the name of today's.
+    earlier: dict[str, Variant] = field(default_factory=dict)
 
     @classmethod
     def of(cls, study: StudyFile, preset: str) -> "Plan":
@@ -39,7 +44,10 @@ class Plan:
             for name, axis in AXES.items()
             if not axis.required and not callable(axis.default)
         }
-        return cls(study, preset, protocol, cases, defaults | study.implied, published_text(study))
+        implied = defaults | study.implied
+        return cls(
+            study, preset, protocol, cases, implied, published_text(study), margin=study.margin
+        )
 
     @property
     def name(self) -> str:
@@ -48,6 +56,25 @@ class Plan:
     @functools.cached_property
     def catalogue(self) -> Catalogue:
         return Catalogue(self.cases, self.study.vocabulary, self.implied, self.study.baseline)
+
+    @functools.cached_property
+    def twins(self) -> dict[Case, Case]:
+        """Each case on its variant's earlier version. No exhibit or claim sees it."""
+        names = {name: twin.name for name, twin in self.earlier.items()}
+        return {
+            case: Case(digest([case.id, name]), {**case.axes, "variant": name})
+            for case in self.cases
+            if (name := names.get(case.variant))
+        }
+
+    def with_twins(self, cases: Sequence[Case]) -> list[Case]:
+        return [*cases, *filter(None, map(self.twins.get, cases))]
+
+    @functools.cached_property
+    def variants(self) -> Variants:
+        """The study's, and their twins."""
+        twins = {twin.name: twin for twin in self.earlier.values()}
+        return {**self.study.vocabulary.variants, **twins}
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -60,6 +87,8 @@ class Plan:
             "fingerprints": self.fingerprints,
             "published": self.published,
             "sources": self.sources,
+            "margin": self.margin,
+            "earlier": {name: twin.to_json() for name, twin in self.earlier.items()},
         }
 
     @classmethod
@@ -69,4 +98,7 @@ class Plan:
         # Only an axis that is newer than the plan takes its default.
         cases = [Case(key, study.vocabulary.case(axes).axes) for key, axes in data["cases"].items()]
         stored = {key: data[key] for key in ("implied", "published", "fingerprints", "sources")}
+        stored["margin"] = data.get("margin", MARGIN)
+        twins = data.get("earlier", {})
+        stored["earlier"] = {name: Variant.from_json(fields) for name, fields in twins.items()}
         return cls(study, data["preset"], Protocol(**data["protocol"]), cases, **stored)

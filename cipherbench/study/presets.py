@@ -8,11 +8,13 @@ from typing import Any
 from cipherbench.base import paths
 from cipherbench.base.document import read_document
 from cipherbench.base.errors import InputError
-from cipherbench.base.units import parse_count, parse_number
+from cipherbench.base.units import parse_count, parse_number, parse_share
 from cipherbench.model.cases import Case
 
 #: From the thinnest.
 PRESETS = ("quick", "standard", "full")
+#: The last look is the first with at least this many.
+_ENOUGH_ROUNDS = 48
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,17 @@ class Protocol:
     limit_s: float
     pause_s: float
     timeout_s: float = 0
+    precision: float = 0
+    #: 0 where `rounds` is exact.
+    extra_s: float = 0
+
+    @property
+    def looks(self) -> tuple[int, ...]:
+        """The counts of rounds at which a run asks whether it knows enough."""
+        counts = [self.rounds]
+        while self.extra_s and (len(counts) == 1 or counts[-1] < _ENOUGH_ROUNDS):
+            counts.append(2 * counts[-1])
+        return tuple(counts)
 
     def samples_for(self, case: Case) -> int:
         return self.loaded_samples if case.paced else self.samples
@@ -47,10 +60,12 @@ class Protocol:
 
 
 def _parse(fields: Mapping[str, str]) -> dict[str, Any]:
-    parsed = {
-        key: parse_number(text) if key.endswith("_s") else parse_count(text, most=10**6)
-        for key, text in fields.items()
-    }
+    def parse(key: str, text: str) -> float:
+        if key == "precision":
+            return parse_share(text)
+        return parse_number(text) if key.endswith("_s") else parse_count(text, most=10**6)
+
+    parsed = {key: parse(key, text) for key, text in fields.items()}
     for key, value in parsed.items():
         if value < 0:
             raise InputError(f"{key} must not be negative")
@@ -66,6 +81,12 @@ def protocol_for(preset: str, overrides: Mapping[str, Any]) -> Protocol:
     """The preset's protocol, with a study's `protocol` on top."""
     common = {key: value for key, value in overrides.items() if key not in PRESETS}
     given, usual = _parse(common | overrides.get(preset, {})), _preset(preset)
+    capped = given.keys() & {"samples", "loaded_samples"}
+    open_ended = given.keys() & {"first_rounds", "precision", "extra_s"}
+    if "rounds" in given or (capped and not open_ended):
+        given["extra_s"] = 0
+    if first := given.pop("first_rounds", None):
+        given.setdefault("rounds", first)
     counts = {"samples": usual.samples, "loaded_samples": usual.loaded_samples}
     a_sample_each = {key: max(count, given.get("rounds", 0)) for key, count in counts.items()}
     return replace(usual, **a_sample_each | given)

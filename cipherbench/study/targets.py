@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cipherbench.base.errors import InputError, one_of
@@ -13,6 +13,7 @@ from cipherbench.model.variants import Variant
 from cipherbench.study.definition import StudyFile, locate_study, shipped_studies
 from cipherbench.study.plan import Plan
 from cipherbench.study.presets import PRESETS
+from cipherbench.study.revisions import twins_of
 
 
 @dataclass
@@ -21,6 +22,7 @@ class Target:
     inputs: dict[str, Path]
     #: Empty for the whole study.
     exhibits: list[str]
+    #: With their twins.
     cases: list[Case]
     #: Those that the study lists as its own, or runs under any preset.
     variants: list[Variant]
@@ -35,7 +37,9 @@ class Target:
         return {name: file_digest(path) for name, path in self.inputs.items()}
 
 
-def choose_targets(names: Sequence[str], preset: str) -> list[Target]:
+def choose_targets(
+    names: Sequence[str], preset: str, margin: float | None = None, against: str | None = None
+) -> list[Target]:
     """From `STUDY`, `FILE.yaml`, and either with `:EXHIBIT`; every shipped study if none."""
     preset = one_of("preset", preset, PRESETS)
     wanted: dict[Path, list[str]] = {}
@@ -47,7 +51,14 @@ def choose_targets(names: Sequence[str], preset: str) -> list[Target]:
             raise InputError(f"name an exhibit after the colon in '{name}'")
         wanted.setdefault(locate_study(study), []).append(exhibit)
     variants = find_variants()
-    targets = [_target(StudyFile(path, variants), preset, ids) for path, ids in wanted.items()]
+    targets = []
+    for path, ids in wanted.items():
+        file = StudyFile(path, variants)
+        plan = replace(Plan.of(file, preset), margin=margin or file.margin)
+        if against is not None:
+            used = dict.fromkeys(case.variant for case in plan.cases)
+            plan.earlier = twins_of((file.vocabulary.variants[name] for name in used), against)
+        targets.append(_target(file, plan, ids))
     studies = [target.name for target in targets]
     for name in studies:
         if studies.count(name) > 1:
@@ -55,18 +66,19 @@ def choose_targets(names: Sequence[str], preset: str) -> list[Target]:
     return targets
 
 
-def _target(study: StudyFile, preset: str, wanted: list[str]) -> Target:
-    plan = Plan.of(study, preset)
+def _target(study: StudyFile, plan: Plan, wanted: list[str]) -> Target:
     used = variants_for(study.catalogue.cases.values(), study.vocabulary.variants)
     variants = list((used | study.own).values())
     if not any(wanted):
-        return Target(plan, study.inputs, [], plan.cases, variants)
+        return Target(plan, study.inputs, [], plan.with_twins(plan.cases), variants)
     exhibits = {exhibit.id: exhibit for exhibit in study.exhibits(plan.catalogue)}
     ids = [one_of(f"exhibit of {study.name}", slug(name), exhibits) for name in wanted if name]
     needed: set[Case] = set()
     for name in ids:
         if not (cases := exhibits[name].cases(plan.catalogue)):
-            raise InputError(f"the {preset} preset has no case of {name}; use a larger --preset")
+            raise InputError(
+                f"the {plan.preset} preset has no case of {name}; use a larger --preset"
+            )
         needed |= cases
     chosen = [case for case in plan.cases if case in needed or not all(wanted)]
-    return Target(plan, study.inputs, ids, chosen, variants)
+    return Target(plan, study.inputs, ids, plan.with_twins(chosen), variants)

@@ -1,7 +1,9 @@
 """`cipherbench run`: starts Snakemake on the Snakefile, or says what that would take."""
 
+import sys
 from collections.abc import Sequence
 
+from cipherbench.base.errors import InputError
 from cipherbench.base.files import read_json
 from cipherbench.base.host import usable_cpus
 from cipherbench.base.terminal import console, print_table
@@ -48,8 +50,10 @@ def conclude(workflow: Snakemake, extra: Sequence[str]) -> int:
     run, log = workflow.run, workflow.log()
     rendered = has_report(run) and read_json(run.outcome_file)["run"] == run.id
     if extra and not rendered:  # they may have asked for something else, such as --dag
-        print("\n".join(log))
+        print("\n".join(log), file=sys.stderr if run.as_json else sys.stdout)
         if not (has_report(run) and any("Nothing to be done" in line for line in log)):
+            if run.gated or run.as_json:
+                raise InputError("--json and the gate need the report, and Snakemake made none")
             return 0
     return print_outcome(run)
 

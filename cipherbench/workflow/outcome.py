@@ -1,15 +1,20 @@
 """The short table that ends a run, and the run's exit status."""
 
+import json
 import os
+import sys
+from contextlib import redirect_stdout
 from importlib import metadata
 from pathlib import Path
+from typing import Any
 
 from cipherbench.base.errors import EXIT_FAILED
 from cipherbench.base.files import digest, file_digest, read_json
-from cipherbench.base.terminal import print_table
+from cipherbench.base.terminal import print_table, printable
 from cipherbench.workflow.run import Run
 
 _MOST_FAILURES = 10
+_MOST_FLAGS = 20
 _RENDERERS = ("jinja2", "matplotlib", "numpy", "pandas", "scipy", "seaborn")
 
 
@@ -39,13 +44,34 @@ def has_report(run: Run) -> bool:
 
 
 def print_outcome(run: Run) -> int:
+    """Under --json the rows have the standard output to themselves."""
     outcome = read_json(run.outcome_file)
+    if run.as_json:
+        print(json.dumps(outcome["rows"], indent=2))
+    with redirect_stdout(sys.stderr if run.as_json else sys.stdout):
+        _print_tables(run, outcome)
+    gates = outcome["gates"]
+    regressed = run.fail_on_regression and any(gate["regressed"] for gate in gates)
+    undecided = run.fail_on_undecided and any(gate["open"] for gate in gates)
+    return EXIT_FAILED if outcome["failures"] or regressed or undecided else 0
+
+
+def _print_tables(run: Run, outcome: dict[str, Any]) -> None:
     print()
+    for gate in outcome["gates"]:
+        if gate["against"] or run.gated:
+            print(printable(f"{gate['title']}:"))
+            print_table(gate["table"][0], gate["table"][1:])
+            print(*map(printable, gate["remarks"]), sep="\n", end="\n\n")
     if outcome["headlines"]:
         print_table(["Measured here", ""], outcome["headlines"])
     print_table(["Study", "Ok", "Skipped", "Failed", "Claims"], outcome["studies"])
     for reason, count in outcome["skips"]:
         print(f"Skipped ({count}): {reason}")
+    for flag in outcome["flags"][:_MOST_FLAGS]:
+        print(printable(flag))
+    if (more := len(outcome["flags"]) - _MOST_FLAGS) > 0:
+        print(f"... and {more} more flags, which the report lists.")
     for failure in outcome["failures"][:_MOST_FAILURES]:
         print(f"Failed: {failure}")
     for name in outcome["empty_exhibits"]:
@@ -54,4 +80,3 @@ def print_outcome(run: Run) -> int:
         print(shown_path(run.report_folder / name))
     print(f"Results: {shown_path(run.results.summary_file)}")
     print(f"Report: {shown_path(run.report_folder / 'index.html')}")
-    return EXIT_FAILED if outcome["failures"] else 0

@@ -54,10 +54,11 @@ class _Followed:
         """Where there is no terminal, each step gets one line."""
         pace, console = self._pace, self._bar.console
         for event in journal.parse(self._new_lines()):
+            is_new = event.get("doing", pace.doing) != pace.doing
             pace.apply(event)
             if "notice" in event:
                 console.print(self._label + event["notice"])
-            elif "doing" in event and not console.is_terminal:
+            elif is_new and not console.is_terminal:
                 console.print(self._label + ", ".join(filter(None, [pace.doing, pace.left()])))
         self._bar.update(
             self._task,

@@ -60,9 +60,16 @@ class Run:
     targets: list[Target]
     device: int = 0
     force: bool = False
+    fail_on_regression: bool = False
+    fail_on_undecided: bool = False
+    as_json: bool = False
     cluster: ClusterJobs | None = None
     id: str = field(default_factory=_new_id)
     code: Files = field(default_factory=read_measuring_code, repr=False)
+
+    @property
+    def gated(self) -> bool:
+        return self.fail_on_regression or self.fail_on_undecided
 
     @property
     def results(self) -> ResultSet:

@@ -2,11 +2,15 @@
 $schema: https://json-schema.org/draft/2020-12/schema
 type: object
 additionalProperties: false
-required: [studies, preset, out, machine, device, force]
+required: [studies, preset, out, machine, device, force, against, margin, fail_on_regression, fail_on_undecided]
 properties:
   studies: {type: [string, array], items: {type: string}}
   preset: {type: string}
   out: {type: [string, number]}
   machine: {type: [string, number]}
   device: {type: [string, integer], minimum: 0, pattern: "^[0-9]+$", expected: a whole number}
-  force: {type: [string, boolean], pattern: "(?i)^(true|false|yes|no)$", expected: true or false}
+  force: &flag {type: [string, boolean], pattern: "(?i)^(true|false|yes|no)$", expected: true or false}
+  against: {type: [string, integer]}
+  margin: {type: [string, number]}
+  fail_on_regression: *flag
+  fail_on_undecided: *flag

@@ -31,6 +31,7 @@ facts:
     flags: {type: object, required: [cxx], properties: {cxx: *text}}
     commit: *text_or_null
     versions: {type: object}
+    settings: {type: object, additionalProperties: *text_or_null}
 
 # A line of a journal that speaks of a case.
 record:

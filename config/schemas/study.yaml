@@ -39,6 +39,9 @@ properties:
   baseline:
     type: string
     description: A variant. Every other gets a speed-up over it, an interval and a verdict.
+  margin:
+    type: string
+    description: Speeds that differ by less than this are the same (default `5%`).
   profile:
     type: array
     items: {$ref: "#/$defs/where"}
@@ -113,8 +116,23 @@ $defs:
     type: object
     additionalProperties: false
     properties: &sampling
-      rounds: {type: string, description: "Passes over the study, each in a process of its own. Unless `samples` is given, each has at least one."}
-      samples: {type: string, description: "The most samples of a case, over all rounds."}
+      rounds:
+        type: string
+        description: >-
+          Exactly this many passes over the study, each in a process of its own. Unless `samples` is
+          given, each has at least one.
+      first_rounds: {type: string, description: "In place of `rounds`: this many, and more where needed."}
+      precision:
+        type: string
+        description: >-
+          A case gets [further rounds](method.md#how-many-rounds) while its interval reaches further
+          than this from its value, such as `2%`.
+      extra_s: {type: string, description: Seconds that the study may spend on further rounds; 0 is none.}
+      samples:
+        type: string
+        description: >-
+          The most samples of a case, over all rounds. With any of the three keys above, it counts
+          only the first rounds.
       loaded_samples: {type: string, description: The same for paced cases.}
       budget_s: {type: string, description: Seconds of samples for a case in one round; 0 is no limit.}
       loaded_budget_s: {type: string, description: The same for paced cases.}

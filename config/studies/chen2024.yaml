@@ -36,6 +36,9 @@ implementations:
 metrics:
   kernel_throughput: {label: Kernel throughput, sum: [kernel], rate: true}
 
+protocol:
+  quick: {extra_s: 4}
+
 sweeps:
   - implementation: &gpus [gpu_all_constant, gpu_all_shared, gpu_warp_shuffle]
     algorithm: aes-128-ecb

@@ -28,6 +28,9 @@ metrics:
   upload_rate: {label: Upload, sum: [upload], rate: true}
   download_rate: {label: Download, sum: [download], rate: true}
 
+protocol:
+  quick: {extra_s: 4}
+
 sweeps:
   - implementation: [Memory copy, Shared-memory look-ups, Three-input logic, Each way in turn, Both ways at once]
     size: 1 GiB

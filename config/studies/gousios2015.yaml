@@ -45,10 +45,10 @@ metrics:
   total_throughput: {label: Throughput, sum: *total, rate: true}
 
 protocol:
-  rounds: 3
-  quick: {samples: 3}
+  first_rounds: 3
+  quick: {samples: 3, extra_s: 4}
   standard: {samples: 9}
-  full: {samples: 9}
+  full: {rounds: 3, samples: 9}
 
 sweeps:
   - &sweep

@@ -48,8 +48,9 @@ implementations:
   openssl_all_cores: {variant: cpu-openssl, threads: all}
 
 protocol:
-  standard: &twenty {rounds: 4, samples: 20, budget_s: 0}
-  full: *twenty
+  quick: {extra_s: 4}
+  standard: {first_rounds: 4, samples: 20, budget_s: 0}
+  full: {rounds: 4, samples: 20, budget_s: 0}
 
 sweeps:
   - implementation: [serial, pthreads]

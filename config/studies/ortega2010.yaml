@@ -45,10 +45,10 @@ metrics:
   launch_and_wait: {label: Launch and wait, sum: [launch, wait]}
 
 protocol:
-  rounds: 3
-  quick: {samples: 9}
+  first_rounds: 3
+  quick: {samples: 9, extra_s: 4}
   standard: {samples: 15}
-  full: {samples: 3}
+  full: {rounds: 3, samples: 3}
 
 sweeps:
   - &sweep

@@ -65,7 +65,9 @@ def module_build(toolchain: Toolchain, code: Files, variant: Variant) -> Build:
     options = ["-shared", "-Wl,--version-script=exports.map", "-Wl,--no-undefined"]
     files = {**with_headers([_MODULE_ENTRY], code), **variant.files}
     return Build(
-        variant.name,
+        variant.name.rpartition("@")[0]
+        if variant.commit
+        else variant.name,  # a twin may be the same
         files | {unit: _unit(variant).encode(), "exports.map": _EXPORTS},
         [[*compiler, "-c", unit, "-o", "unit.o"]],
         toolchain.linker([*options, "unit.o", "-o", PRODUCT], cuda),

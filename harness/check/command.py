@@ -10,7 +10,7 @@ from cipherbench.base.errors import EXIT_FAILED, InputError
 from cipherbench.base.exits import plain_errors
 from cipherbench.base.host import machine_lock
 from cipherbench.base.terminal import print_table
-from cipherbench.model.cases import make_case
+from cipherbench.model.cases import Case, make_case
 from cipherbench.model.sources import read_measuring_code
 from cipherbench.model.variant_files import find_variants
 from cipherbench.model.variants import SPLIT_PARTNERS, Variant, Variants, with_used
@@ -20,6 +20,7 @@ from harness.check.known_answers import KnownAnswer, read_known_answers
 from harness.check.selection import variants_to_check
 from harness.check.setups import Setup, layouts
 from harness.check.trials import JOB_KEYS, seeded_trials, worked_examples
+from harness.measure.inspection import Inspector
 from harness.measure.worker import Answer, Worker, case_fields
 
 _TIMEOUT_S = 120
@@ -32,10 +33,12 @@ class Checker:
     def __init__(self, worker: Worker, variants: Variants) -> None:
         self._worker = worker
         self._variants = variants
+        self._inspect = Inspector(worker, variants)
         self._gpu = worker.describe()["gpu"]
         self.counts: dict[str, Counter[str]] = defaultdict(Counter)
         self.skips: Counter[str] = Counter()
         self.failures: list[str] = []
+        self.flags: dict[str, None] = {}
 
     def known_answers(self, answers: Iterable[KnownAnswer]) -> None:
         for answer in answers:
@@ -53,7 +56,7 @@ class Checker:
                 common |= {"direction": answer.direction, "size": len(answer.message)}
                 cases = [make_case(common | layout, self._variants) for layout in layouts(variant)]
                 place = f"{answer.place} ({answer.algorithm}, {answer.direction})"
-                self._try(variant, place, [case_fields(case, 0) | given for case in cases])
+                self._try(variant, place, cases, 0, given)
 
     def seeded(self) -> None:
         for variant in self._variants.values():
@@ -63,10 +66,12 @@ class Checker:
                 case = make_case(axes, self._variants)
                 place = case.describe(axis for axis in case.chosen() if axis != "variant")
                 given = {key: axes[key] for key in JOB_KEYS if key in axes}
-                self._try(variant, place, [case_fields(case, seed) | given])
+                self._try(variant, place, [case], seed, given)
 
-    def _try(self, variant: Variant, place: str, jobs: Sequence[Answer]) -> None:
-        """One check, which passes if all its jobs do."""
+    def _try(
+        self, variant: Variant, place: str, cases: Sequence[Case], seed: int, given: Answer
+    ) -> None:
+        """One check, which passes if all its cases do."""
         counts = self.counts[variant.name]
         answer: Answer = {"status": "skipped"}
         if variant.device == "gpu" and "unavailable" in self._gpu:
@@ -74,8 +79,10 @@ class Checker:
         elif counts["failed"] >= _MOST_FAILURES:
             answer["reason"] = f"{variant.name} has already failed {_MOST_FAILURES} checks"
         else:
-            for fields in jobs:
-                if (answer := self._worker.ask("verify", fields, _TIMEOUT_S))["status"] != "ok":
+            for case in cases:
+                if (answer := self._verify(case, case_fields(case, seed) | given))[
+                    "status"
+                ] != "ok":
                     break
         counts[_WORDS[answer["status"]]] += 1
         if answer["status"] == "failed":
@@ -83,13 +90,24 @@ class Checker:
         elif answer["status"] == "skipped":
             self.skips[answer["reason"]] += 1
 
+    def _verify(self, case: Case, fields: Answer) -> Answer:
+        found = self._inspect(case)
+        if found.setup_s_per_byte:
+            self.flags[f"{case.variant}: set-up grows with the message"] = None
+        return found.refusal(case) or found.applied(self._worker.ask("verify", fields, _TIMEOUT_S))
+
     def totals(self) -> dict[str, int]:
         passed = sum(counts["passed"] for counts in self.counts.values())
         return {"passed": passed, "failed": len(self.failures), "skipped": self.skips.total()}
 
     def print_json(self) -> None:
         ran = [name for name, counts in self.counts.items() if counts["passed"] + counts["failed"]]
-        details = {"by_variant": self.counts, "skips": self.skips, "failures": self.failures}
+        details = {
+            "by_variant": self.counts,
+            "skips": self.skips,
+            "failures": self.failures,
+            "flags": list(self.flags),
+        }
         print(json.dumps(self.totals() | {"variants": ran} | details, indent=2))
 
     def print_text(self) -> None:
@@ -98,6 +116,8 @@ class Checker:
         print_table(["Variant", *map(str.capitalize, words)], rows)
         for reason, count in self.skips.items():
             print(f"Skipped ({count}): {reason}")
+        for flag in self.flags:
+            print(f"Flagged: {flag}")
         for failure in self.failures:
             print(f"Failed: {failure}")
         print(", ".join(f"{count} {word}" for word, count in self.totals().items()))

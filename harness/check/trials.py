@@ -11,7 +11,7 @@ from harness.check.known_answers import KnownAnswer
 from harness.check.setups import Setup, layouts, setups, splits_message, whole_message_setups
 
 #: The keys that a trial may pass to the harness besides its axes.
-JOB_KEYS = ("key", "forged")
+JOB_KEYS = ("key", "forged", "repeats")
 
 #: Around a block, a warp, a team of 256 threads and a block of 1024.
 _BLOCK_COUNTS = (1, 2, 31, 33, 255, 257, 1025)
@@ -19,6 +19,8 @@ _BLOCK_COUNTS = (1, 2, 31, 33, 255, 257, 1025)
 _BLOCKS_FOR_A_MULTIPROCESSOR = 2_273
 #: Enough that the CPU is left some of a split message.
 _SPLIT_BLOCKS = 70_000
+#: By size. A fault that strikes one call in fifty escapes 500 calls once in 24,000 times.
+_REPEATS = {256: 500, 2**18: 2}
 #: Counters that soon carry out of 8, 16, 32, 64, 96 and all 128 bits.
 _CARRY_BITS = (8, 16, 32, 64, 96, 128)
 #: Under the all-zero key of each length, GCM hashes these IVs to a counter whose last 32 bits wrap
@@ -54,8 +56,10 @@ def seeded_trials(variant: Variant, multiprocessors: int = 1) -> Iterator[Setup]
     many_blocks = (
         5_003 if variant.device == "cpu" else multiprocessors * _BLOCKS_FOR_A_MULTIPROCESSOR
     )
+    last_of_mode = {ALGORITHMS[name].mode: name for name in variant.algorithms}
     for name in variant.algorithms:
-        for trial in _Trials(variant, ALGORITHMS[name], generator, many_blocks).all():
+        trials = _Trials(variant, ALGORITHMS[name], generator, many_blocks)
+        for trial in [*trials.all(), *(trials.repeated() if name in last_of_mode.values() else [])]:
             yield {"variant": variant.name, "algorithm": name, "direction": "both", **trial}
 
 
@@ -83,6 +87,13 @@ class _Trials:
         for trial in [*trials, *self._each_setup(528 if mode == "xts" else 0)]:
             serial = mode == "cbc" and (self._variant.device == "gpu" or splits_message(trial))
             yield trial | ({"direction": "decrypt"} if serial else {})
+
+    def repeated(self) -> Iterator[Setup]:
+        """One variant called again and again with other input, for a kernel that keeps an answer or
+        is wrong now and then."""
+        chained = self._algorithm.mode == "cbc" and self._variant.device == "gpu"
+        for size, repeats in _REPEATS.items():
+            yield {"size": size, "repeats": repeats} | ({"direction": "decrypt"} if chained else {})
 
     def _padding_edges(self) -> list[int]:
         """Lengths either side of where padding needs another block: 55/56, 111/112, the rate."""

@@ -13,7 +13,7 @@ import psutil
 from cipherbench import VERSION
 from cipherbench.base import paths
 from cipherbench.base.errors import InputError
-from cipherbench.base.host import cpu_model, on_battery, usable_cpus
+from cipherbench.base.host import cpu_model, cpu_settings, on_battery, usable_cpus
 from cipherbench.store.result_set import Facts, ResultSet
 from harness.build.toolchain import Toolchain, tool_output
 from harness.measure.worker import Answer
@@ -26,6 +26,8 @@ WARNINGS = {
     "on_battery": "The machine ran on battery power, which can lower its clocks.",
     "display": "The GPU had a display attached, and drawing it takes some of the GPU's time.",
     "shared_node": "The cluster node was not held exclusively, so other jobs may have run on it.",
+    "openssl_mask": "{} was set, which hides some of the processor's instructions from OpenSSL.",
+    "core_types": "The CPUs are of mixed types ({}), so a thread's speed depends on where it ran.",
 }
 
 
@@ -56,7 +58,8 @@ def host_facts(described: Answer, architectures: list[str]) -> Facts:
     usable = usable_gpu(described, architectures)
     gpu = {key: value for key, value in usable.items() if key != "uuid"}
     missing = gpu.pop("unavailable", None)
-    now = conditions(usable.get("uuid"))
+    now, settings = conditions(usable.get("uuid")), cpu_settings()
+    warned = now | settings
     return {
         "date": f"{datetime.now(UTC):%Y-%m-%d}",
         "hardware": {
@@ -69,7 +72,8 @@ def host_facts(described: Answer, architectures: list[str]) -> Facts:
         "system": f"{platform.system()} {platform.machine()}",
         "driver": nvml.driver_version(),
         "conditions": now,
-        "warnings": [warning for name, warning in WARNINGS.items() if now[name]],
+        "settings": settings,
+        "warnings": [text.format(warned[name]) for name, text in WARNINGS.items() if warned[name]],
     }
 
 

@@ -47,9 +47,9 @@ _LOAD_FILES = {"cpu_load": ["cpu.py"], "gpu_load": ["gpu.py", "native/gpu_load.c
 
 def fingerprints(target: Target, facts: Facts, code: Files) -> dict[str, Fingerprint]:
     """Never from a binary, because nvcc's output differs from one build to the next."""
-    variants, protocol = target.plan.study.vocabulary.variants, target.plan.protocol
+    variants, protocol = target.plan.variants, target.plan.protocol
     hardware, toolkit, flags = facts["hardware"], facts["toolkit"], facts["flags"]
-    cpu = [hardware["cpu"], hardware["cpus"]]
+    cpu = [hardware["cpu"], hardware["cpus"], *filter(None, facts.get("settings", {}).values())]
     gpu = [hardware["gpu"]["name"] if hardware["gpu"] else hardware["no_gpu"], facts["driver"]]
     hosts = {False: digest(cpu), True: digest(cpu + gpu)}
     toolkits = {
@@ -96,7 +96,7 @@ def fingerprints(target: Target, facts: Facts, code: Files) -> dict[str, Fingerp
             parts["input"] = target.input_digests[str(axes["input"])]
         return parts
 
-    return {case.id: fingerprint(case) for case in target.plan.cases}
+    return {case.id: fingerprint(case) for case in target.plan.with_twins(target.plan.cases)}
 
 
 def changed_parts(before: Fingerprint, now: Fingerprint) -> tuple[str, ...]:

@@ -3,11 +3,14 @@
 import itertools
 import math
 
+from cipherbench.base.files import digest
 from cipherbench.model.cases import Case
 from cipherbench.store.history import History
 from cipherbench.store.journal import Record
-from cipherbench.store.result_set import Facts
+from cipherbench.store.result_set import Facts, without_folders
+from cipherbench.study.plan import Plan
 from cipherbench.study.presets import Protocol
+from cipherbench.study.targets import Target
 from loadgen.cpu import why_no_cpu_load
 
 
@@ -56,3 +59,9 @@ def _worth(record: Record, case: Case, usual: dict[str, float]) -> int:
     taken, asked = len(record["ns"][case.clock]), record["asked"]
     spent = taken < asked["samples"] and asked["budget_s"] >= (usual["budget_s"] or math.inf)
     return int(max(asked["samples"], usual["samples"])) if spent else taken
+
+
+def request_digest(plan: Plan, target: Target) -> str:
+    """All that further rounds depend on. A request gets them once, so that a rerun does nothing."""
+    cases = [(case.id, plan.fingerprints[case.id]) for case in target.cases]
+    return digest([without_folders(plan.study.data), repr(plan.protocol), plan.margin, cases])

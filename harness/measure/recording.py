@@ -46,6 +46,8 @@ def _sources(run: Run) -> dict[str, bytes]:
         files |= runnable_study(target.plan, target.variants)
         for variant in target.variants:
             files |= variant.files
+        for twin in target.plan.earlier.values():
+            files |= {f"revisions/{twin.commit}/{name}": text for name, text in twin.files.items()}
     return files
 
 
@@ -68,7 +70,8 @@ def store_study(run: Run, target: Target, facts: Facts) -> Plan:
 def _losses(results: ResultSet, plan: Plan) -> list[str]:
     """Which measured cases leave the summary, and why."""
     before = results.plan(plan.name)
-    measured = [case for case, past in results.journals(before).histories.items() if past.measured]
+    histories = results.journals(before).histories
+    measured = [case.id for case in before.cases if histories[case.id].measured]
     causes = Counter(
         changed_parts(before.fingerprints[case], plan.fingerprints[case])
         for case in measured

@@ -1,28 +1,33 @@
-"""The measure job: hands the harness what one study lacks, round by round, and journals what it
-answers."""
+"""One round: hands the harness its cases under each level of load, and journals what it answers."""
 
 import random
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from cipherbench.base.errors import ToolError
-from cipherbench.base.host import usable_cpus
+from cipherbench.base.host import usable_cpus, usable_memory
 from cipherbench.model.cases import Case
 from cipherbench.store import journal
-from cipherbench.study.forecast import Forecast
+from cipherbench.study.forecast import Forecast, memory_needed
 from cipherbench.study.targets import Target
 from cipherbench.workflow.job_frame import report_progress, wait_for_host
 from cipherbench.workflow.run import Run
 from harness.build.binaries import Binaries
 from harness.measure.facts import host_facts, refuse_another_gpu
-from harness.measure.outstanding import impossible, is_settled, lacking_rounds
+from harness.measure.inspection import Inspection, Inspector
+from harness.measure.outstanding import impossible
 from harness.measure.recording import store_study
+from harness.measure.schedule import MOST_BYTES_IN_TURNS, groups
 from harness.measure.worker import Answer, Worker, round_fields
-from loadgen.gpu import Gpu
+from loadgen.gpu import PERIOD_S, Gpu
 from loadgen.levels import Level, hold
 from loadgen.process import LoadUnavailableError
+
+#: Reading an idle machine takes longer than a small round, so later rounds do it seldom.
+_ROUNDS_READ = 4
+_IDLE_READING_S = 5
 
 
 class Rounds:
@@ -33,48 +38,69 @@ class Rounds:
         self._facts = run.shared("facts")
         with self._worker:  # on a cluster, this need not be the node that was surveyed
             self._note_host()
-        self._plan = store_study(run, target, self._facts)
-        self._histories = run.results.journals(self._plan).histories
-        self._forecast = Forecast(self._plan, usable_cpus())
-        self._lacking = {
-            case: lacking_rounds(case, self._histories[case.id], self._plan.protocol)
-            for case in target.cases
-        }
+        self.plan = store_study(run, target, self._facts)
+        self.journals = run.results.journals(self.plan)
+        self._forecast = Forecast(self.plan, usable_cpus())
+        self._inspect = Inspector(self._worker, self.plan.variants, self.plan.protocol.timeout_s)
+        self._inspections: dict[Case, Inspection] = defaultdict(Inspection)
+        self._idle_read = 0.0
+        #: What the last round took beside its cases: for each level, and under None for the rest.
+        self.overhead_s: dict[Level | None, float] = {}
 
-    def measure(self) -> None:
-        numbers = sorted({number for rounds in self._lacking.values() for number in rounds})
-        for self._number in numbers:
-            name = self._run.results.journal_file(self._plan.name, self._run.id, self._number)
-            self._file = journal.unsealed(name)
-            if cases := self._possible_cases():
-                doing = f"{self._plan.name}, round {self._number} of {numbers[-1]}"
-                with wait_for_host(self._run, doing, measuring=True), self._worker:
-                    self._round(cases)
-            journal.seal(self._file)
-
-    def _possible_cases(self) -> list[Case]:
-        """Those of this round. The others are skipped here, which needs no process and no lock."""
+    def measure(
+        self,
+        number: int,
+        samples: Mapping[Case, int],
+        compared: Sequence[Collection[Case]],
+        doing: str,
+        further: bool = False,
+    ) -> float:
+        """Returns the seconds for which it had the machine."""
+        self._number, self._samples, self._further = number, samples, further
+        name = self._run.results.journal_file(self.plan.name, self._run.id, number)
+        self._file = journal.unsealed(name)
         cases = []
-        for case, rounds in self._lacking.items():
-            history, protocol = self._histories[case.id], self._plan.protocol
-            if self._number in rounds and not is_settled(history, protocol, self._run.id):
-                if reason := impossible(case, self._facts):
-                    self._record(case, _skipped("declined", reason))
-                else:
-                    cases.append(case)
-        return cases
+        for case in samples:
+            if reason := impossible(case, self._facts):  # which needs no process and no lock
+                self._record(case, _untried("declined", reason))
+            else:
+                cases.append(case)
+        spent_s = 0.0
+        if cases:
+            with wait_for_host(self._run, doing, measuring=True):
+                started = time.monotonic()
+                with self._worker:
+                    levels_s = self._round(cases, compared)
+                spent_s = time.monotonic() - started
+            self.overhead_s[None] = spent_s - levels_s
+        journal.seal(self._file)
+        return spent_s
 
-    def _round(self, cases: list[Case]) -> None:
+    def _round(self, cases: list[Case], compared: Sequence[Collection[Case]]) -> float:
+        """Returns the seconds that it spent under its levels."""
         cpus, gpu = self._facts["hardware"]["cpus"], self._note_host()
         if cpus != self._facts["hardware"]["cpus"]:
             raise ToolError("the usable CPUs have changed during the run; start it again")
         self._run.results.record_run(self._facts)
-        shuffler = random.Random(f"{self._plan.name} {self._number}")
         levels: dict[Level, list[Case]] = defaultdict(list)
         for case in cases:
-            levels[Level.of(case)].append(case)
+            if not self.journals.histories[case.id].measured:
+                self._inspections[case] = self._inspect(case)
+            if refusal := self._inspections[case].refusal(case):
+                self._record(case, refusal)
+            else:
+                levels[Level.of(case)].append(case)
+        shuffler = random.Random(f"{self.plan.name} {self._number}")
+        most_bytes = min(MOST_BYTES_IN_TURNS, usable_memory() // 2)
+        started = time.monotonic()
         for level in shuffler.sample(list(levels), len(levels)):
-            self._under(level, shuffler.sample(levels[level], len(levels[level])), gpu)
+            runs = groups(levels[level], compared, self._bytes_of, most_bytes)
+            shuffled = (shuffler.sample(run, len(run)) for run in shuffler.sample(runs, len(runs)))
+            self._under(level, [group for run in shuffled for group in run], gpu)
+        return time.monotonic() - started
+
+    def _bytes_of(self, case: Case) -> int:
+        return max(memory_needed(case, self.plan.variants[case.variant].cell_bytes))
 
     def _note_host(self) -> Gpu | None:
         """Brings the run's facts up to date, and returns the GPU that the harness has."""
@@ -93,37 +119,42 @@ class Rounds:
         return Gpu(self._run.device, described["gpu"]["uuid"], program)
 
     def _sampling(self, case: Case) -> dict[str, float]:
-        samples = self._lacking[case][self._number]
-        return self._plan.protocol.sampling(case, self._number) | {"samples": samples}
+        return self.plan.protocol.sampling(case, self._number) | {"samples": self._samples[case]}
 
-    def _under(self, level: Level, cases: list[Case], gpu: Gpu | None) -> None:
+    def _under(self, level: Level, in_turns: list[list[Case]], gpu: Gpu | None) -> None:
         """If the load cannot start, or dies, the cases that are left are skipped."""
-        left = set(cases)
+        left = {case: index for index, group in enumerate(in_turns) for case in group}
+        started, cases_s = time.monotonic(), 0.0
         try:
             with hold(level, gpu) as held:
-                self._append(level, held.read(calibrate=True))
-                for case, answer in self._measure(cases):
+                if level.loaded:
+                    self._append(level, held.read(calibrate=True))
+                elif self._number <= _ROUNDS_READ or started > self._idle_read + _IDLE_READING_S:
+                    self._append(level, held.read())
+                    started = self._idle_read = time.monotonic()
+                for case, answer in self._measure(in_turns):
                     held.require_alive()
-                    self._finish(case, answer)
-                    left.remove(case)
+                    self._finish(
+                        case, self._inspections[case].applied(answer) | {"group": left.pop(case)}
+                    )
+                    cases_s += answer.get("spent_s", 0)
                 if level.loaded:
                     self._append(level, held.read())
         except LoadUnavailableError as error:
             for case in left:
-                self._finish(case, _skipped("unavailable", str(error)))
+                self._finish(case, _untried("unavailable", str(error)))
+        self.overhead_s[level] = max(time.monotonic() - started - cases_s, 0)
 
-    def _measure(self, cases: Iterable[Case]) -> Iterator[tuple[Case, Answer]]:
+    def _measure(self, in_turns: list[list[Case]]) -> Iterator[tuple[Case, Answer]]:
         """Cold cases are only estimated at first. They run last, with no other context alive."""
         cold: list[tuple[Case, float]] = []
-        for case in cases:
-            sampling = self._sampling(case)
-            measured = self._histories[case.id].measured
-            if measured:  # a case near the limit must not lose its later rounds to noise
-                sampling["limit_s"] = 0
+        for group in in_turns:
+            case = group[0]
             if case.axes["process"] == "warm":
-                yield case, self._ask(case, sampling)
+                yield from zip(group, self._ask(group, {}), strict=True)
                 continue
-            answer = measured[-1] if measured else self._ask(case, sampling | {"samples": 0})
+            measured = self.journals.histories[case.id].measured
+            answer = measured[-1] if measured else self._ask(group, {"samples": 0})[0]
             if answer["status"] == "ok":
                 cold.append((case, answer["estimate_s"]))
             else:
@@ -137,36 +168,50 @@ class Rounds:
         answers: list[Answer] = []
         for _ in range(int(sampling["samples"])):
             self._worker.stop()
-            answers.append(self._ask(case, {"samples": 1, "cold": True}))
+            answers += self._ask([case], {"samples": 1, "cold": True, "pause_s": 0})
             self._worker.stop()
             if answers[-1]["status"] != "ok":
                 return answers[-1]
             if 0 < sampling["budget_s"] < time.monotonic() - started:
                 break
-        joined: Answer = answers[0] | {"estimate_s": estimate_s}
+        spent_s = round(time.monotonic() - started, 4)
+        joined: Answer = answers[0] | {"estimate_s": estimate_s, "spent_s": spent_s}
         joined["ns"] = {
             phase: [answer["ns"][phase][0] for answer in answers] for phase in joined["ns"]
         }
-        for key in {"gpu_clock_mhz", "throttle_reasons"} & joined.keys():
-            joined[key] = [answer.get(key, [None])[0] for answer in answers]
+        for key in ("gpu_clock_mhz", "throttle_reasons", "cpu_clock_mhz"):
+            if any(key in answer for answer in answers):
+                joined[key] = [answer.get(key, [None])[0] for answer in answers]
         return joined
 
-    def _ask(self, case: Case, sampling: dict[str, Any]) -> Answer:
-        fields = round_fields(case, self._plan.name, self._number)
-        timeout_s = self._forecast.timeout_s(case, self._number)
-        answer = self._worker.ask("measure", fields | {"sampling": sampling}, timeout_s)
-        if answer["status"] == "ok" and "threads" in fields:
-            answer["resolved"]["threads"] = fields["threads"]
-        return answer
+    def _ask(self, group: list[Case], changes: dict[str, Any]) -> list[Answer]:
+        jobs = []
+        for case in group:
+            sampling = self._sampling(case) | changes
+            if self.journals.histories[case.id].measured:  # or noise could cost it later rounds
+                sampling["limit_s"] = 0
+            if case.count("gpu_load"):
+                sampling["period_s"] = PERIOD_S
+            jobs.append(round_fields(case, self.plan.name, self._number) | {"sampling": sampling})
+        timeout_s = max(self._forecast.timeout_s(case, self._number) for case in group)
+        answers = self._worker.measure(jobs, timeout_s)
+        gpu = self._facts["hardware"]["gpu"]
+        for case, job, answer in zip(group, jobs, answers, strict=True):
+            if answer["status"] == "ok" and "threads" in job:
+                answer["resolved"]["threads"] = job["threads"]
+            if answer["status"] == "ok" and case.on_gpu:
+                answer["memory_bytes_per_s"] = gpu["memory_bytes_per_s"]
+        return answers
 
     def _finish(self, case: Case, answer: Answer) -> None:
         self._record(case, answer)
-        report_progress(self._run, done=self._forecast.round_s(case, self._number))
+        if not self._further:
+            report_progress(self._run, done=self._forecast.round_s(case, self._number))
 
     def _record(self, case: Case, answer: Answer) -> None:
-        identity = {"case": case.id, "fingerprint": self._plan.fingerprints[case.id]}
+        identity = {"case": case.id, "fingerprint": self.plan.fingerprints[case.id]}
         record = self._append(Level.of(case), identity | answer | {"asked": self._sampling(case)})
-        self._histories[case.id].records.append(record)
+        self.journals.histories[case.id].records.append(record)
 
     def _append(self, level: Level, fields: dict[str, Any]) -> journal.Record:
         when = {"run": self._run.id, "round": self._number, "time": round(time.time(), 3)}
@@ -174,5 +219,5 @@ class Rounds:
         return record
 
 
-def _skipped(cause: str, reason: str) -> Answer:
-    return {"status": "skipped", "cause": cause, "reason": reason}
+def _untried(cause: str, reason: str) -> Answer:
+    return {"status": "skipped", "cause": cause, "reason": reason, "tried": False}

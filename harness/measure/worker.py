@@ -6,10 +6,13 @@ import os
 import random
 import select
 import signal
+import struct
 import subprocess
 import tempfile
 import time
-from collections.abc import Mapping
+import weakref
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -23,6 +26,9 @@ from harness.build.binaries import Binaries
 
 Answer = dict[str, Any]
 _DESCRIBE_TIMEOUT_S = 120
+#: What the harness keeps in the marker: whose turn it is, and how many turns there have been.
+_MARK = struct.Struct("QQ")
+_WATCH_S = 1
 
 
 def case_fields(case: Case, seed: int) -> dict[str, Any]:
@@ -46,8 +52,9 @@ def case_fields(case: Case, seed: int) -> dict[str, Any]:
 
 
 def round_fields(case: Case, study: str, round_number: int) -> dict[str, Any]:
-    """For a worker whose scratch folder is the run's folder."""
-    fields = case_fields(case, seed=int(digest([case.id, round_number]), 16))
+    """For a worker whose scratch folder is the run's folder. A round's cases share one seed, since
+    a kernel's time may depend on its key or its counter."""
+    fields = case_fields(case, seed=int(digest([study, round_number]), 16))
     if "input" in fields:
         fields["input_file"] = input_link(study, fields["input"])
     return fields
@@ -60,6 +67,9 @@ class Worker:
         self._scratch = scratch or Path(tempfile.gettempdir())
         self._process: subprocess.Popen[bytes] | None = None
         self._limits: dict[str, Any] = {}
+        self._marker, name = tempfile.mkstemp()
+        os.unlink(name)
+        weakref.finalize(self, os.close, self._marker)
 
     def __enter__(self) -> Self:
         return self
@@ -75,16 +85,55 @@ class Worker:
 
     def ask(self, action: str, fields: Mapping[str, Any], timeout_s: float) -> Answer:
         """A crash or a hang is an answer like any other."""
-        process = self._process or self._start()
-        assert process.stdin is not None
-        job = {**self._binaries.modules_for(fields), **fields, **self._limits, "action": action}
+        self._start()
+        job = {**self._binaries.modules_for(fields), **fields, **self._limits}
+        return self._exchange(job | {"action": action}, timeout_s)
+
+    def measure(self, jobs: Sequence[Mapping[str, Any]], timeout_s: float) -> list[Answer]:
+        """The jobs take turns, and no turn may outlast the time-out. A failure ends the process, so
+        the others then start again. A job that finds no memory beside the others runs alone."""
+        answers: dict[int, Answer] = {}
+        while left := [index for index in range(len(jobs)) if index not in answers]:
+            self._start()
+            request = {"action": "measure", "limits": self._limits, "marker": self._marker}
+            request["jobs"] = self._with_modules([jobs[index] for index in left])
+            answer = self._exchange(request, timeout_s)
+            if answer["status"] == "ok":
+                answers |= zip(left, answer["answers"], strict=True)
+            else:
+                answers[left[self._turn()[0]]] = answer
+        return [
+            self.measure([job], timeout_s)[0]
+            if len(jobs) > 1 and answers[index].get("cause") == "unavailable"
+            else answers[index]
+            for index, job in enumerate(jobs)
+        ]
+
+    def _with_modules(self, jobs: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
+        """A user's kernel may keep its key in a static or `__constant__` variable, so each of its
+        jobs gets a copy of the module."""
+        copies: Counter[str] = Counter()
+        complete = []
+        for job in jobs:
+            module = self._binaries.modules[job["variant"]]
+            complete.append({**self._binaries.modules_for(job), **job, "copy": copies[module.name]})
+            copies[module.name] += module.users
+        return complete
+
+    def _exchange(self, request: Mapping[str, Any], timeout_s: float) -> Answer:
+        process = self._process
+        assert process is not None and process.stdin is not None
+        os.pwrite(self._marker, bytes(_MARK.size), 0)
         with contextlib.suppress(BrokenPipeError):
-            process.stdin.write(json.dumps(job).encode() + b"\n")
+            process.stdin.write(json.dumps(request).encode() + b"\n")
             process.stdin.flush()
         answer = self._receive(process, timeout_s)
         if answer["status"] == "failed":  # its memory or its CUDA context may be spoilt
             self.stop()
         return answer
+
+    def _turn(self) -> tuple[int, ...]:
+        return _MARK.unpack(os.pread(self._marker, _MARK.size, 0))
 
     def stop(self) -> None:
         if self._process is not None:
@@ -92,7 +141,9 @@ class Worker:
             self._process.communicate()
             self._process = None
 
-    def _start(self) -> subprocess.Popen[bytes]:
+    def _start(self) -> None:
+        if self._process is not None:
+            return
         # A case's threads come from the case alone.
         environment = {
             name: value
@@ -111,18 +162,21 @@ class Worker:
             stdout=subprocess.PIPE,
             cwd=self._scratch,
             env=environment,
+            pass_fds=[self._marker],
         )
-        return self._process
 
-    @staticmethod
-    def _receive(process: subprocess.Popen[bytes], timeout_s: float) -> Answer:
+    def _receive(self, process: subprocess.Popen[bytes], timeout_s: float) -> Answer:
         assert process.stdout is not None
-        deadline = time.monotonic() + timeout_s
+        turn, deadline = self._turn(), time.monotonic() + timeout_s
         line = b""
         while not line.endswith(b"\n"):
-            left = min(max(deadline - time.monotonic(), 0), 86400 * 365)
-            if not select.select([process.stdout], [], [], left)[0]:
-                return _failure("timeout", f"no answer within the time limit of {timeout_s:.0f} s")
+            if not select.select([process.stdout], [], [], min(timeout_s, _WATCH_S))[0]:
+                if turn != (turn := self._turn()):
+                    deadline = time.monotonic() + timeout_s
+                elif time.monotonic() >= deadline:
+                    reason = f"no answer within the time limit of {timeout_s:.0f} s"
+                    return _failure("timeout", reason)
+                continue
             if not (more := os.read(process.stdout.fileno(), 1 << 20)):
                 return _failure("crash", f"the harness {_ending(process.wait())}")
             line += more

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from analysis.comparison import Comparison, Gap, Ratio
+from analysis.comparison import Comparison, Gap
 from analysis.speeds import Speed
+from analysis.speedups import SAME, Ratio
 from reports import tables, wording
 from reports.chapters.pages import Page, Source
 from reports.tables import Entry, Table
@@ -18,7 +19,8 @@ def case_entry(speed: Speed) -> Entry:
 def ratio_entry(ratio: Ratio | None) -> Entry:
     if ratio is None:
         return Entry(tables.MISSING)
-    entry = tables.reading_entry(ratio.reading, wording.interval(ratio.reading), ratio.verdict)
+    details = wording.interval(ratio.reading), ratio.verdict, ratio.note * (ratio.verdict == SAME)
+    entry = tables.reading_entry(ratio.reading, *details)
     return replace(entry, style=ratio.verdict, hint="")
 
 
@@ -74,7 +76,7 @@ def ratios_csv(comparison: Comparison) -> str:
                         *(*named, comparison.base.name, other.name),
                         *(base.reading().value, speed.reading().value),
                         *(reading.value, *(reading.interval or (None, None)), ratio.verdict),
-                        "; ".join(filter(None, [reading.reason, *reading.notes])),
+                        "; ".join(filter(None, [ratio.note, *reading.notes])),
                     ]
                 )
     return tables.rows_csv(rows)

@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from analysis.comparison import VERDICTS, Comparison, Match, Mean, Ratio
+from analysis.comparison import Comparison, Match, Mean
 from analysis.differences import aspects
 from analysis.grids import Cell, Grid, Headings
 from analysis.measured import Sampling
 from analysis.readings import SPEEDUP, Reading
 from analysis.speeds import HOST_TO_HOST, KERNEL_ONLY, KINDS, THROUGHPUT, sampling_of
+from analysis.speedups import SAME, VERDICTS, Ratio
 from analysis.yardsticks import ceiling_shares, fastest_shared, per_sm_and_clock, shared_series
 from cipherbench.base.units import format_size
 from reports import tables, wording
@@ -56,7 +57,11 @@ def _sampling(matches: Sequence[Match]) -> Sampling:
 def _ratio_cell(ratio: Ratio | None) -> Cell:
     if ratio is None:
         return Cell(Reading(None, SPEEDUP, reason="no such case is shared with the base"))
-    return Cell(replace(ratio.reading, notes=()), verdict=ratio.verdict)
+    return Cell(
+        replace(ratio.reading, notes=()),
+        verdict=ratio.verdict,
+        difference=ratio.note if ratio.verdict == SAME else "",
+    )
 
 
 def _add_means(chapter: Chapter, comparison: Comparison) -> None:
@@ -77,6 +82,7 @@ def _add_means(chapter: Chapter, comparison: Comparison) -> None:
         [[*map(_ratio_cell, row)] for row in zip(*(mean.ratios for mean in means), strict=True)],
         intervals=True,
         sampling=_sampling(comparison.shared),
+        margin=comparison.margin,
     )
     chapter.add_grid(by_machine)
     chapter.add_grid(replace(by_machine, id="means-figure", kind="ratios"))

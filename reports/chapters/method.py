@@ -3,13 +3,21 @@
 import textwrap
 from collections.abc import Sequence
 
-from analysis.speeds import KERNEL_ONLY, sampling_of
+from analysis.speeds import KERNEL_ONLY, Speed, sampling_of
 from cipherbench.base.units import approximate_size
+from cipherbench.store.result_set import Facts
 from reports import wording
 from reports.chapters.pages import Page, Source
 from reports.chapters.parts import Part
 from reports.latex import references
 from reports.latex.escaping import escape
+
+_MOST_BUILDS = 12
+_SETTINGS = {
+    "governor": "The CPU's governor was {}.",
+    "core_types": "Its cores were of mixed types ({}).",
+    "openssl_mask": "OpenSSL ran with {}.",
+}
 
 
 def add_method(page: Page, parts: Sequence[Part]) -> None:
@@ -37,6 +45,7 @@ def methods_paragraph(part: Part) -> str:
     """A set's own facts in prose. Where its runs differ, it names each value."""
     runs = part.machine.runs
     measured = [speed for speed in part.machine.speeds if speed.status == "ok"]
+    in_turns = any("group" in speed.measured.records(speed.case)[0] for speed in measured)
     dates = sorted({run["date"] for run in runs})
     when = f"on {dates[0]}" if len(dates) == 1 else f"from {dates[0]} to {dates[-1]}"
     hosts, builds, versions = [], [], []
@@ -63,6 +72,7 @@ def methods_paragraph(part: Part) -> str:
         f"Measurements were made {when} with {wording.listed(versions)}, "
         f"on {wording.listed(hosts)}.",
         f"The code was built with {wording.listed(builds)}.",
+        *_particulars(runs, measured),
         f"Of {len(part.machine.speeds)} planned cases, {len(measured)} were measured, "
         f"{part.count('skipped')} were skipped and {part.count('failed')} failed.",
     ]
@@ -78,9 +88,35 @@ def methods_paragraph(part: Part) -> str:
             else "Times are wall time.",
             "Values are medians of all samples unless an exhibit says otherwise, and no sample was "
             "dropped. GB/s is 10\u2079 input bytes a second. Intervals are 95% t intervals on the "
-            "logarithms of the rounds' values, with Welch's correction for a ratio.",
+            "logarithms of the rounds' values"
+            + ("." if in_turns else ", with Welch's correction for a ratio."),
         ]
+    if in_turns:
+        sentences.append(
+            "Every sample had input of its own and a poisoned buffer, and was checked in full or "
+            "at random places. Cases that are compared took turns where they could, and their "
+            "ratios are paired by round."
+        )
+    if any(len(speed.measured.plan.protocol.looks) > 1 for speed in measured):
+        sentences.append(
+            "Rounds were doubled while an answer was open and time remained, and the error rate "
+            "was shared among those looks."
+        )
     return " ".join(sentences)
+
+
+def _particulars(runs: Sequence[Facts], measured: Sequence[Speed]) -> list[str]:
+    """The flags of single kernels, and the host's settings."""
+    variants = (speed.measured.plan.variants[speed.case.variant] for speed in measured)
+    flags = {variant.name: variant.own_flags for variant in variants if variant.own_flags}
+    builds = [f"{name} ({text})" for name, text in flags.items()]
+    if len(builds) > _MOST_BUILDS:
+        builds[_MOST_BUILDS:] = [f"{len(builds) - _MOST_BUILDS} more, as the result set records"]
+    sentences = [f"Flags of their own were added for {wording.listed(builds)}."] if builds else []
+    for name, sentence in _SETTINGS.items():
+        if values := [value for run in runs if (value := run.get("settings", {}).get(name))]:
+            sentences.append(sentence.format(wording.listed(values)))
+    return sentences
 
 
 def _in_latex(text: str, part: Part) -> str:

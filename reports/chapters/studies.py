@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from analysis.summary import to_csv
 from analysis.verdicts import Judgement
-from reports import tables, wording
+from reports import gate_text, tables, wording
+from reports.chapters.case_tables import ratio_entry
 from reports.chapters.pages import Page
 from reports.chapters.parts import Part
 from reports.latex import references
@@ -24,12 +25,23 @@ def add_studies(page: Page, part: Part) -> None:
             chapter.context["claims"] = chapter.add_table(
                 "claims", caption, table, measured.sampling(plan.cases)
             )
+        if plan.earlier and findings.gate.cases:
+            rows = [
+                [tables.words(line.label), ratio_entry(line.ratio)] for line in findings.gate.cases
+            ]
+            caption = f"{gate_text.title(findings.gate)}."
+            chapter.add_table(
+                "against", caption, Table(["Case", "Speed-up"], rows), measured.sampling(plan.twins)
+            )
         for grid in findings.grids:
             if grid.measured:
                 chapter.add_grid(grid)
-        for name, rows in {"cases": findings.summary, "samples": findings.samples}.items():
-            if not rows.empty:
-                study.downloads[name] = chapter.add_data(name, to_csv(rows))
+        for name, table_rows in {
+            "cases": findings.summary_with_twins,
+            "samples": findings.samples,
+        }.items():
+            if not table_rows.empty:
+                study.downloads[name] = chapter.add_data(name, to_csv(table_rows))
 
 
 def _claims(judgements: list[Judgement]) -> Table:

@@ -9,7 +9,7 @@ from matplotlib import ticker
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 
-from analysis.estimates import MARGIN
+from analysis.speedups import thresholds
 from cipherbench.base.units import format_number
 from reports.figures import style
 from reports.figures.panels import Numbers, Panel
@@ -124,7 +124,7 @@ def _ratios(axes: Axes, panel: Panel) -> None:
         axes.errorbar(
             values, at, xerr=errors, fmt=look.marker, color=look.colour, markersize=4, elinewidth=1
         )
-    axes.axvspan(1 / (1 + MARGIN), 1 + MARGIN, color="0.92", linewidth=0, zorder=0)
+    axes.axvspan(*thresholds(panel.grid.margin), color="0.92", linewidth=0, zorder=0)
     axes.axvline(1, **_RULE)
     axes.set_yticks(places, [panel.fitted(name, panel.room / 3) for name in names])
     axes.set_yticks(places[1:] - 0.5, minor=True)

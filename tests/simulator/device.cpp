@@ -51,6 +51,8 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr which, int /*devic
     static const std::map<cudaDeviceAttr, int> attributes = {
         {cudaDevAttrCanMapHostMemory, 1},
         {cudaDevAttrClockRate, 1'000'000},
+        {cudaDevAttrGlobalMemoryBusWidth, 1024},
+        {cudaDevAttrMemoryClockRate, 1'000'000},
         {cudaDevAttrL2CacheSize, cache_bytes},
         {cudaDevAttrMaxGridDimX, INT_MAX},
         {cudaDevAttrMaxSharedMemoryPerBlockOptin, simulator::most_shared_bytes},

@@ -41,7 +41,11 @@ struct CUevent_st {
 };
 
 cudaError_t simulator::queue(cudaStream_t stream, std::function<void()> work) {
-    if (!streams.contains(stream)) { // the default stream would wait for none of ours
+    if (stream == nullptr) { // the default stream waits for none of ours
+        work();
+        return health();
+    }
+    if (!streams.contains(stream)) {
         return cudaErrorInvalidValue;
     }
     stream->waiting.push_back(std::move(work));
@@ -52,6 +56,11 @@ void simulator::finish_all_streams() {
     for (cudaStream_t stream : streams) {
         cudaStreamSynchronize(stream);
     }
+}
+
+cudaError_t cudaDeviceSynchronize() {
+    simulator::finish_all_streams();
+    return simulator::health();
 }
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned /*flags*/) {

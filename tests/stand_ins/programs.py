@@ -52,23 +52,32 @@ def description(gpu):
         "multiprocessors": 2,
         "clock_mhz": 1000,
         "memory_bytes": 1 << 33,
+        "memory_bytes_per_s": 10**12,
         "l2_bytes": 1 << 22,
         "shared_memory_per_block": 1 << 16,
         "driver_cuda": "13.0",
     }
 
 
+def samples_of(job, gpu):
+    samples = [1_000_000 // (1 + gpu)] * job["sampling"].get("samples", 1)
+    ns = {"kernel": samples, "wall": samples}
+    return {"status": "ok", "resolved": {}, "estimate_s": 0.001, "ns": ns}
+
+
 def harness(_builds, device):
     gpu = chosen_gpu(device)
-    for job in map(json.loads, sys.stdin):
-        log("harness", action=job["action"], gpu=gpu, cpus=job["cpus"], module=job.get("module"))
-        if job["action"] == "describe":
-            answer = {"openssl": "OpenSSL 3", "gpu": description(gpu)}
-        else:
-            samples = [1_000_000 // (1 + gpu)] * job["sampling"].get("samples", 1)
-            ns = {"kernel": samples, "wall": samples}
-            answer = {"resolved": {}, "estimate_s": 0.001, "ns": ns}
-        print(json.dumps({"status": "ok"} | answer), flush=True)
+    for request in map(json.loads, sys.stdin):
+        action, jobs = request["action"], request.get("jobs", [request])
+        cpus = request.get("limits", request)["cpus"]
+        for job in jobs:
+            log("harness", action=action, gpu=gpu, cpus=cpus, module=job.get("module"))
+        answer = {"status": "ok"}
+        if action == "describe":
+            answer |= {"openssl": "OpenSSL 3", "gpu": description(gpu)}
+        elif action == "measure":
+            answer["answers"] = [samples_of(job, gpu) for job in jobs]
+        print(json.dumps(answer), flush=True)
 
 
 def load(device, _kind):

@@ -11,6 +11,7 @@ constexpr const char* cause = "no GPU: the build has no CUDA compiler (nvcc)";
 
 void select_gpu(int /*device*/) {}
 void open_gpu() { throw Declined(cause); }
+void wait_for_gpu() {}
 Refusal why_no_gpu() { return cause; }
 GpuFacts read_gpu_facts() { throw Declined(cause); }
 GpuState read_gpu_state() { return {}; }

@@ -112,12 +112,19 @@ void open_gpu() {
     check(cudaFree(nullptr), "creating the context");
 }
 
+void wait_for_gpu() { check(cudaDeviceSynchronize(), "waiting for the GPU"); }
+
 GpuFacts read_gpu_facts() {
     const cudaDeviceProp device = properties();
     int driver = 0;
     int clock_khz = 0;
     cudaDriverGetVersion(&driver);
     cudaDeviceGetAttribute(&clock_khz, cudaDevAttrClockRate, selected);
+    int memory_khz = 0;
+    int bus_bits = 0;
+    cudaDeviceGetAttribute(&memory_khz, cudaDevAttrMemoryClockRate, selected);
+    cudaDeviceGetAttribute(&bus_bits, cudaDevAttrGlobalMemoryBusWidth, selected);
+    const std::uint64_t transfers_per_s = std::uint64_t{2000} * memory_khz; // two in each clock
     const std::string capability =
         std::to_string(device.major) + "." + std::to_string(device.minor);
     return {.names = {{"name", device.name},
@@ -127,6 +134,7 @@ GpuFacts read_gpu_facts() {
             .counts = {{"multiprocessors", device.multiProcessorCount},
                        {"clock_mhz", clock_khz / 1000},
                        {"memory_bytes", device.totalGlobalMem},
+                       {"memory_bytes_per_s", transfers_per_s * bus_bits / 8},
                        {"l2_bytes", device.l2CacheSize},
                        {"shared_memory_per_block", device.sharedMemPerBlockOptin}}};
 }

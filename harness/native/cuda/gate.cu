@@ -9,21 +9,25 @@ namespace {
 /// waits) would otherwise never let the host open the gate.
 constexpr long long patience_cycles = 50'000'000;
 
-__global__ void wait_at_gate(const volatile int* open) {
+__global__ void wait_at_gate(volatile int* flags) {
     const long long start = clock64();
-    while (*open == 0 && clock64() - start < patience_cycles) {
+    while (flags[0] == 0 && clock64() - start < patience_cycles) {
+    }
+    if (flags[0] == 0) {
+        flags[1] = 1;
     }
 }
 
 } // namespace
 
 void Gate::close(const Stream& stream) {
-    *flag() = 0;
-    const volatile int* argument = flag();
+    volatile int* argument = flags();
+    argument[0] = 0;
+    argument[1] = 0;
     void* address = static_cast<void*>(&argument);
     check(cudaLaunchKernel(wait_at_gate, 1, 1, &address, 0, stream.get()), "closing the gate");
 }
 
-void Gate::open() { *flag() = 1; }
+void Gate::open() { *flags() = 1; }
 
 } // namespace cipherbench::harness

@@ -12,10 +12,14 @@ class Gate {
     void close(const Stream& stream);
     void open();
 
-  private:
-    [[nodiscard]] volatile int* flag() const { return reinterpret_cast<int*>(memory_.get()); }
+    /// Whether it last let the stream go before it was opened. Only after a wait for the stream.
+    [[nodiscard]] bool gave_up() const { return flags()[1] != 0; }
 
-    PinnedMemory memory_ = allocate_pinned(sizeof(int));
+  private:
+    /// Whether it is open, and whether it has given up.
+    [[nodiscard]] volatile int* flags() const { return reinterpret_cast<int*>(memory_.get()); }
+
+    PinnedMemory memory_ = allocate_pinned(2 * sizeof(int));
 };
 
 } // namespace cipherbench::harness

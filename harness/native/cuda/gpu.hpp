@@ -11,6 +11,9 @@ void select_gpu(int device);
 /// Creates the context if there is none. Throws Declined, with the cause, if there is no GPU.
 void open_gpu();
 
+/// Waits for all of the context's work, on any stream.
+void wait_for_gpu();
+
 Refusal why_no_gpu();
 
 /// The GPU's model and limits.

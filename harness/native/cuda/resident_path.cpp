@@ -12,7 +12,7 @@ struct Bench {
     Stream stream = make_stream();
     EventTimer timer;
     Gate gate;
-    PinnedMemory staging = allocate_pinned(staging_bytes);
+    PinnedMemory staging = allocate_pinned(staging_bytes + lead_in_bytes);
     std::uint64_t flush_bytes = 2 * gpu::attribute(cudaDevAttrL2CacheSize);
     DeviceMemory flush = gpu::allocate(flush_bytes);
 };
@@ -43,6 +43,17 @@ class ResidentPath final : public Path {
         wait_for(bench_.stream);
     }
 
+    void refresh(std::span<const std::uint64_t> offsets) override {
+        const std::uint64_t cell = message_.memory_for(1);
+        std::uint8_t* staged = bench_.staging.get();
+        for (const std::uint64_t offset : offsets) {
+            message_.fill(offset, 1, staged);
+            queue_upload(in_.get() + offset * cell, staged, cell, bench_.stream);
+            staged += cell;
+        }
+        wait_for(bench_.stream);
+    }
+
     Timings run(std::uint64_t bytes, std::uint64_t passes, bool steady) override {
         Timings timings;
         const auto work = [&] {
@@ -65,23 +76,42 @@ class ResidentPath final : public Path {
         } else {
             on_the_clock(timings, work);
         }
+        gate_gave_up_ = steady && bench_.gate.gave_up();
         timings.add(Phase::kernel, bench_.timer.elapsed_ns());
         return timings;
     }
 
-    void verify() override {
-        in_pieces(length_, message_.verifiable(staging_bytes), [&](auto at, auto length) {
-            fetch(at, length);
-            message_.verify(at, length, bench_.staging.get());
-        });
-        fetch(length_, guard_bytes);
-        verify_guard(bench_.staging.get());
+    const std::uint8_t* fetch(std::uint64_t at, std::uint64_t length) override {
+        return download(at, length, bench_.stream);
+    }
+
+    [[nodiscard]] std::uint64_t most_fetched() const override { return staging_bytes; }
+
+    void verify_rest() override { verify_guard(fetch(length_, guard_bytes)); }
+
+    [[nodiscard]] bool gate_gave_up() const override { return gate_gave_up_; }
+
+    /// For a short message. A gate that gave up has held nothing back, and so shows nothing.
+    bool evades_stream() override {
+        const Stream onlooker = make_stream();
+        poison();
+        bench_.gate.close(bench_.stream);
+        variant_.enqueue({in_.get(), out_.get(), 0, job_.request.bytes, 0, bench_.stream.get()});
+        tag_.queue(bench_.stream.get());
+        std::this_thread::sleep_for(std::chrono::milliseconds(2));
+        const bool written =
+            !std::ranges::all_of(std::span(download(0, length_, onlooker), length_),
+                                 [](auto byte) { return byte == poison_byte; });
+        bench_.gate.open();
+        wait_for(bench_.stream);
+        return written && !bench_.gate.gave_up();
     }
 
   private:
-    void fetch(std::uint64_t at, std::uint64_t length) const {
-        queue_download(bench_.staging.get(), out_.get() + at, length, bench_.stream);
-        wait_for(bench_.stream);
+    const std::uint8_t* download(std::uint64_t at, std::uint64_t length, const Stream& stream) {
+        queue_download(bench_.staging.get(), out_.get() + at, length, stream);
+        wait_for(stream);
+        return bench_.staging.get();
     }
 
     const Job& job_;
@@ -92,6 +122,7 @@ class ResidentPath final : public Path {
     std::uint64_t length_; ///< Of the output.
     DeviceMemory in_;
     DeviceMemory out_;
+    bool gate_gave_up_ = false;
 };
 
 } // namespace

@@ -37,6 +37,14 @@ class TwoWay final : public Transfer {
         wait_for(up_);
     }
 
+    void refresh(std::span<const std::uint64_t> offsets) override {
+        for (const std::uint64_t offset : offsets) {
+            message_.fill(offset, 1, staging_.data());
+            queue_upload(waiting_.get() + offset, staging_.data(), 1, up_);
+            wait_for(up_);
+        }
+    }
+
     void begin(const Range& range, Timings& /*timings*/) override {
         queue_upload(uploaded_.get() + range.offset, range.in, range.bytes, up_);
         queue_download(range.out, waiting_.get() + range.offset, range.bytes, down_);

@@ -7,20 +7,29 @@
 namespace cipherbench::harness {
 namespace {
 
+constexpr int changed_bytes = 4;
+constexpr int random_spots = 4;
+
+void verify_part(Path& path, const Message& message, Share part) {
+    const std::uint64_t lead_in = message.lead_in(part.offset);
+    message.verify(part.offset, part.bytes,
+                   path.fetch(part.offset - lead_in, lead_in + part.bytes) + lead_in);
+}
+
 void add_direction(Timings& total, Direction direction, const Timings& leg) {
     const bool encrypt = direction == Direction::encrypt;
-    total.add(encrypt ? Phase::encrypt : Phase::decrypt,
-              leg[Phase::wall].value_or(leg[Phase::kernel].value_or(0)));
+    total.add_part(encrypt ? Phase::encrypt : Phase::decrypt,
+                   leg[Phase::wall].value_or(leg[Phase::kernel].value_or(0)));
     for (const Phase phase : {Phase::allocation, Phase::upload, Phase::download}) {
         if (const auto time = leg[phase]) {
-            total.add(encrypt ? Phase::encrypt_memory : Phase::decrypt_memory, *time);
+            total.add_part(encrypt ? Phase::encrypt_memory : Phase::decrypt_memory, *time);
         }
     }
 }
 
 } // namespace
 
-Case::Case(const Job& job) : job_(job) {
+Case::Case(const Job& job, Prepare prepare) : job_(job), prepare_(std::move(prepare)) {
     const Stopwatch loading;
     const Module module = load_module(job);
     if (job.sampling.cold) { // a program that links its kernel pays for this before `main`
@@ -43,7 +52,7 @@ Case::Case(const Job& job) : job_(job) {
         }
         Leg& leg = legs_.emplace_back();
         for (unsigned index = 0; index < job.concurrent; ++index) {
-            leg.push_back(prepare(registered, request, index));
+            leg.push_back(make_unit(registered, request, index));
         }
     }
 }
@@ -57,7 +66,7 @@ void Case::open_device(const Module& module) {
     }
 }
 
-Case::Unit Case::prepare(const Registered& registered, Request request, unsigned index) {
+Case::Unit Case::make_unit(const Registered& registered, Request request, unsigned index) {
     if (!request.key.empty()) {
         request.key.front() ^= static_cast<std::uint8_t>(index);
     }
@@ -69,12 +78,12 @@ Case::Unit Case::prepare(const Registered& registered, Request request, unsigned
     }
     Unit unit;
     const Stopwatch watch;
-    unit.variant = registered.prepare(request);
+    unit.variant = prepare_(registered, request);
     setup_.add(Phase::key_setup, watch.elapsed());
     unit.message =
         std::make_unique<Message>(job_, request, unit.variant->cell_bytes(), job_.seed + index);
     unit.variant = with_chaining(std::move(unit.variant), *unit.message);
-    unit.tag = std::make_unique<TagSlot>(*unit.variant, *unit.message, device_, job_.forged);
+    unit.tag = std::make_unique<TagSlot>(*unit.variant, *unit.message, device_);
     unit.path = make_path({job_, device_, *unit.variant, *unit.message, *unit.tag, setup_});
     return unit;
 }
@@ -95,6 +104,27 @@ std::uint64_t Case::start_of(std::uint64_t bytes) const {
     return unit != 0 ? std::min(divide_up(bytes, unit) * unit, request.bytes) : request.bytes;
 }
 
+void Case::change_input(Random& random) {
+    const std::uint64_t bytes = job_.distinct_bytes();
+    for (Leg& leg : legs_) {
+        for (Unit& unit : leg) {
+            // A changed message no longer suits its tag, so every other one to decrypt is the first.
+            const Request& request = unit.message->request();
+            const bool tagged = !request.tag.empty() && request.direction == Direction::decrypt;
+            unit.changed = tagged ? unit.message->restore() : std::vector<std::uint64_t>{};
+            const int wanted = unit.changed.empty() && bytes != 0 ? changed_bytes : 0;
+            for (int count = 0; count < wanted; ++count) {
+                const std::uint64_t offset = random() % bytes;
+                if (std::ranges::count(unit.changed, offset) == 0) {
+                    unit.message->change(offset, 1 + random() % 255);
+                    unit.changed.push_back(offset);
+                }
+            }
+            unit.path->refresh(unit.changed);
+        }
+    }
+}
+
 void Case::poison() {
     for (Leg& leg : legs_) {
         for (Unit& unit : leg) {
@@ -107,10 +137,42 @@ void Case::poison() {
 void Case::verify() {
     for (Leg& leg : legs_) {
         for (Unit& unit : leg) {
-            unit.path->verify();
+            const Message& message = *unit.message;
+            in_pieces(message.output_for(job_.distinct_bytes()),
+                      message.verifiable(unit.path->most_fetched()),
+                      [&](std::uint64_t at, std::uint64_t length) {
+                          verify_part(*unit.path, message, {at, length});
+                      });
+            unit.path->verify_rest();
             unit.tag->verify();
         }
     }
+}
+
+void Case::spot_check(Random& random) {
+    const std::uint64_t bytes = job_.distinct_bytes();
+    for (Leg& leg : legs_) {
+        for (Unit& unit : leg) {
+            std::vector<std::uint64_t> offsets = unit.changed;
+            offsets.push_back(bytes - 1);
+            std::generate_n(std::back_inserter(offsets), random_spots,
+                            [&] { return random() % bytes; });
+            std::map<std::uint64_t, std::uint64_t> parts; // one long message has one digest
+            for (const std::uint64_t offset : offsets) {
+                const Share part = unit.message->output_near(offset);
+                parts[part.offset] = part.bytes;
+            }
+            for (const auto& [at, length] : parts) {
+                verify_part(*unit.path, *unit.message, {at, length});
+            }
+            unit.tag->require_written();
+        }
+    }
+}
+
+bool Case::gate_gave_up() const {
+    return std::ranges::any_of(legs_,
+                               [](const Leg& leg) { return leg.front().path->gate_gave_up(); });
 }
 
 /// Concurrent messages are all begun, and then all ended, by this one thread. Their phases
@@ -134,18 +196,19 @@ Timings Case::run(Leg& leg, std::uint64_t bytes, std::uint64_t passes, bool stea
     return timings;
 }
 
-double Case::rehearse(std::uint64_t bytes) {
-    std::int64_t total = 0;
+double Case::rehearse(std::uint64_t bytes, std::uint64_t passes) {
+    double total = 0;
     for (Leg& leg : legs_) {
-        total += run(leg, bytes, 1, false)[Phase::wall].value_or(0);
+        total += run(leg, bytes, passes, false)[Phase::wall].value_or(0);
     }
-    return seconds(total);
+    return total * 1e-9;
 }
 
-Timings Case::sample(bool steady) {
+Timings Case::sample(bool steady, std::uint64_t batch) {
     Timings total = setup_;
     for (std::size_t index = 0; index < legs_.size(); ++index) {
-        const Timings timings = run(legs_[index], job_.request.bytes, job_.passes, steady);
+        Timings timings;
+        timings.add(run(legs_[index], job_.request.bytes, job_.passes * batch, steady), batch);
         total.add(timings);
         if (legs_.size() > 1) {
             add_direction(total, job_.directions[index], timings);

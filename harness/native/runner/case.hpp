@@ -5,11 +5,22 @@
 #include "harness/native/runner/module.hpp"
 #include "harness/native/transfers/path.hpp"
 
+#include <functional>
+#include <random>
+
 namespace cipherbench::harness {
+
+using Random = std::mt19937_64;
 
 class Case {
   public:
-    explicit Case(const Job& job);
+    /// Makes a variant from its module. An inspection puts one of its own in between.
+    using Prepare = std::function<std::unique_ptr<Variant>(const Registered&, const Request&)>;
+
+    explicit Case(
+        const Job& job, Prepare prepare = [](const Registered& registered, const Request& request) {
+            return registered.prepare(request);
+        });
 
     [[nodiscard]] bool on_gpu() const { return device_ == Device::gpu; }
     [[nodiscard]] Resolved resolved() const;
@@ -17,14 +28,25 @@ class Case {
     /// The shortest start of the message that has `bytes` and can be run by itself.
     [[nodiscard]] std::uint64_t start_of(std::uint64_t bytes) const;
 
+    /// Changes a few bytes of the input, so that an answer that was kept is wrong.
+    void change_input(Random& random);
     void poison();
+
+    /// Compares all of the last full run's output with the reference.
     void verify();
 
-    /// Seconds for one pass over the first `bytes`.
-    double rehearse(std::uint64_t bytes);
+    /// Compares the output only where the input last changed, at its end, and at random places.
+    void spot_check(Random& random);
 
-    /// Every sample repeats the one-time costs of the set-up that it ran under.
-    Timings sample(bool steady);
+    /// Seconds for that many passes over the first `bytes`.
+    double rehearse(std::uint64_t bytes, std::uint64_t passes = 1);
+
+    /// The mean times of a `batch` of samples that are timed together. Every sample repeats the
+    /// one-time costs of the set-up that it ran under.
+    Timings sample(bool steady, std::uint64_t batch = 1);
+
+    [[nodiscard]] bool gate_gave_up() const;
+    bool evades_stream() { return legs_.front().front().path->evades_stream(); }
 
   private:
     struct Unit {
@@ -32,15 +54,17 @@ class Case {
         std::unique_ptr<Message> message;
         std::unique_ptr<TagSlot> tag;
         std::unique_ptr<Path> path;
+        std::vector<std::uint64_t> changed; ///< Where the input last changed.
     };
     /// One direction.
     using Leg = std::vector<Unit>;
 
     void open_device(const Module& module);
-    Unit prepare(const Registered& registered, Request request, unsigned index);
+    Unit make_unit(const Registered& registered, Request request, unsigned index);
     static Timings run(Leg& leg, std::uint64_t bytes, std::uint64_t passes, bool steady);
 
     const Job& job_;
+    Prepare prepare_;
     Device device_ = Device::cpu;
     Timings setup_;
     std::vector<Leg> legs_;

@@ -31,6 +31,7 @@ Sampling parse_sampling(const json& sampling) {
             .budget_s = sampling.value("budget_s", 0.0),
             .limit_s = sampling.value("limit_s", 0.0),
             .pause_s = sampling.value("pause_s", 0.0),
+            .period_s = sampling.value("period_s", 0.0),
             .cold = sampling.value("cold", false)};
 }
 
@@ -87,6 +88,7 @@ Job parse_job(const json& json, const std::string& builds) {
     for (const auto& partner : json.value("partners", json::array())) {
         job.partners.push_back(builds + "/" + partner.get<std::string>());
     }
+    job.copy = json.value("copy", 0U);
     job.uses = json.value("uses", job.uses);
     for (auto& used : job.uses) {
         used.second.insert(0, builds + "/");

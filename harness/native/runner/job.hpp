@@ -23,11 +23,13 @@ struct Sampling {
     double budget_s = 0; ///< Stop early once the samples have taken this long; 0 never does.
     double limit_s = 0;  ///< Skip a case whose one sample would take longer; 0 never does.
     double pause_s = 0;  ///< The mean pause between samples, which paces them under load.
+    double period_s = 0; ///< Of a background load, over which the samples' starts are spread.
     bool cold = false;   ///< The first work of its process: nothing is warmed up.
 };
 
 struct Job {
     std::string module;
+    unsigned copy = 0; ///< Above 0, the job gets that copy of the module, with its own statics.
     std::vector<std::string> partners; ///< Modules for the CPU's part of a split, the best first.
     std::map<std::string, std::string> uses; ///< Modules that it takes from `registry()`, by name.
     Request request;
@@ -58,6 +60,14 @@ struct Job {
     unsigned cpus = 1;             ///< For making input and verifying, outside the timers.
     std::uint64_t host_memory = 0; ///< The most that this job may hold.
     std::string scratch;           ///< A folder for the files of file-to-file cases.
+
+    /// How many OpenMP threads work on each call; 0 if none do.
+    [[nodiscard]] unsigned team() const {
+        if (transfer == TransferKind::split) {
+            return std::max(threads, 2U);
+        }
+        return threading == Threading::openmp ? threads : 0;
+    }
 
     /// The bytes that exist at once; with `buffer` they are used again and again.
     [[nodiscard]] std::uint64_t distinct_bytes() const {

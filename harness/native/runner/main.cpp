@@ -1,9 +1,12 @@
 // The native runner. It reads one JSON job a line and answers each with one JSON line; the
 // supervisor (harness/measure/worker.py) decides what runs, and restarts it after a failure.
-#include "harness/native/runner/sampler.hpp"
+#include "harness/native/runner/inspection.hpp"
+#include "harness/native/runner/turns.hpp"
 
+#include <cmath>
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <iostream>
 #include <nlohmann/json.hpp>
 #include <openssl/crypto.h>
@@ -29,32 +32,87 @@ template <class T> json or_null(const std::optional<T>& value) {
     return value ? json(*value) : json(nullptr);
 }
 
+/// Only a batch has a time with a fraction.
+json rounded(double nanoseconds, std::uint64_t batch) {
+    return batch == 1 ? json(std::llround(nanoseconds)) : json(std::round(nanoseconds * 100) / 100);
+}
+
 json answer_of(const Measurement& measurement) {
+    const std::vector<Sample>& samples = measurement.samples;
     json answer = {{"status", "ok"},
                    {"resolved", measurement.resolved},
                    {"estimate_s", measurement.estimate_s},
+                   {"batch", measurement.batch},
                    {"ns", json::object()}};
-    const bool metered = std::ranges::any_of(
-        measurement.samples, [](const Sample& sample) { return sample.millijoules.has_value(); });
-    for (const Sample& sample : measurement.samples) {
-        for (std::size_t phase = 0; phase < phase_names.size(); ++phase) {
-            if (const auto time = sample.timings[static_cast<Phase>(phase)]) {
-                answer["ns"][phase_names[phase]].push_back(*time);
+    // A reading that any sample has is listed for all, so that the lists stay in step.
+    const auto list = [&](const char* name, const auto& read) {
+        if (std::ranges::any_of(samples,
+                                [&](const Sample& sample) { return read(sample).has_value(); })) {
+            for (const Sample& sample : samples) {
+                answer[name].push_back(or_null(read(sample)));
             }
         }
-        if (metered) {
-            answer["millijoules"].push_back(or_null(sample.millijoules));
+    };
+    list("millijoules", [](const Sample& sample) { return sample.millijoules; });
+    list("gpu_clock_mhz", [](const Sample& sample) { return sample.gpu.clock_mhz; });
+    list("cpu_clock_mhz", [](const Sample& sample) { return sample.cpu_clock_mhz; });
+    list("throttle_reasons", [](const Sample& sample) { return sample.gpu.throttle_reasons; });
+    for (const Sample& sample : samples) {
+        for (std::size_t phase = 0; phase < phase_names.size(); ++phase) {
+            if (const auto time = sample.timings[static_cast<Phase>(phase)]) {
+                answer["ns"][phase_names[phase]].push_back(rounded(*time, measurement.batch));
+            }
         }
-        if (sample.gpu.clock_mhz || sample.gpu.throttle_reasons) {
-            answer["gpu_clock_mhz"].push_back(or_null(sample.gpu.clock_mhz));
-            answer["throttle_reasons"].push_back(or_null(sample.gpu.throttle_reasons));
-        }
+    }
+    if (const auto count = std::ranges::count(samples, true, &Sample::gate_gave_up)) {
+        answer["gate_gave_up"] = count;
     }
     return answer;
 }
 
-json outcome(const char* status, const char* cause, const std::exception& error) {
-    return {{"status", status}, {"cause", cause}, {"reason", error.what()}};
+json answer_of(const std::exception_ptr& thrown) {
+    const auto answer = [](const char* status, const char* cause, const std::exception& error) {
+        return json{{"status", status}, {"cause", cause}, {"reason", error.what()}};
+    };
+    try {
+        std::rethrow_exception(thrown);
+    } catch (const TooSlow& error) {
+        return answer("skipped", "slow", error);
+    } catch (const Unavailable& error) {
+        return answer("skipped", "unavailable", error);
+    } catch (const Declined& error) {
+        return answer("skipped", "declined", error);
+    } catch (const WrongOutput& error) {
+        return answer("failed", "wrong", error);
+    } catch (const std::exception& error) {
+        return answer("failed", "error", error);
+    }
+}
+
+/// The file `marker` always holds whose turn it is and a count of turns, from which the supervisor
+/// can tell who has failed or hung.
+json measure(const json& request, const std::string& builds, std::int64_t started_ns) {
+    std::vector<Job> jobs;
+    for (json job : request.at("jobs")) {
+        job.update(request.at("limits"));
+        jobs.push_back(parse_job(job, builds));
+    }
+    const int marker = request.at("marker");
+    std::uint64_t turns = 0;
+    const auto announce = [&](std::size_t index) {
+        const std::array<std::uint64_t, 2> mark = {index, ++turns};
+        if (pwrite(marker, mark.data(), sizeof mark, 0) < 0) {
+            throw std::runtime_error("the harness cannot say whose turn it is");
+        }
+    };
+    json answers = json::array();
+    for (const Outcome& outcome : take_turns(jobs, started_ns, announce)) {
+        json answer =
+            outcome.declined ? answer_of(outcome.declined) : answer_of(outcome.measurement);
+        answer["spent_s"] = std::round(outcome.spent_s * 1e4) / 1e4;
+        answers.push_back(answer);
+    }
+    return {{"status", "ok"}, {"answers", answers}};
 }
 
 json serve(const std::string& line, const std::string& builds, std::int64_t started_ns) {
@@ -67,25 +125,26 @@ json serve(const std::string& line, const std::string& builds, std::int64_t star
                     {"gpu", describe_gpu()}};
         }
         if (action == "verify") {
-            return {{"status", "ok"}, {"resolved", verify_once(parse_job(job, builds))}};
+            const Resolved resolved =
+                verify_repeatedly(parse_job(job, builds), job.value("repeats", 0U));
+            return {{"status", "ok"}, {"resolved", resolved}};
         }
-        return answer_of(measure(parse_job(job, builds), started_ns));
-    } catch (const TooSlow& error) {
-        return outcome("skipped", "slow", error);
-    } catch (const Unavailable& error) {
-        return outcome("skipped", "unavailable", error);
-    } catch (const Declined& error) {
-        return outcome("skipped", "declined", error);
-    } catch (const WrongOutput& error) {
-        return outcome("failed", "wrong", error);
-    } catch (const std::exception& error) {
-        return outcome("failed", "error", error);
+        if (action == "inspect") {
+            const Inspection found = inspect(parse_job(job, builds));
+            return {{"status", "ok"},
+                    {"setup_s_per_byte", found.setup_s_per_byte},
+                    {"evades_stream", found.evades_stream}};
+        }
+        return measure(job, builds, started_ns);
+    } catch (const std::exception&) {
+        return answer_of(std::current_exception());
     }
 }
 
 int run(const std::string& builds, int device) {
     const std::int64_t started_ns = now_ns();
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    std::srand(started_ns); // or a kernel that uses rand() would meet the same luck in every round
     select_gpu(device);
     // Answers keep the pipe to themselves: whatever a variant prints goes to the log.
     std::FILE* answers = fdopen(dup(STDOUT_FILENO), "w");

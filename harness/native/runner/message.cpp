@@ -1,14 +1,15 @@
 #include "harness/native/runner/message.hpp"
 
-#include "harness/native/runner/parallel.hpp"
 #include "harness/native/runner/text.hpp"
 
 #include <cstring>
+#include <utility>
 
 namespace cipherbench::harness {
 namespace {
 
 constexpr std::uint64_t cached_piece = 256U << 10U;
+constexpr std::uint64_t spot_bytes = 4096;
 
 /// Word `index` of a SplitMix64 stream (Steele, Lea and Flood, 2014), which can start anywhere.
 std::uint64_t random_word(std::uint64_t seed, std::uint64_t index) {
@@ -61,6 +62,38 @@ void Message::read(std::uint64_t offset, std::uint64_t bytes, std::uint8_t* to) 
     } else {
         random_bytes(seed_, offset, bytes, to);
     }
+    apply_changes(offset, bytes, to);
+}
+
+void Message::change(std::uint64_t offset, std::uint8_t flips) { flips_[offset] ^= flips; }
+
+std::vector<std::uint64_t> Message::restore() {
+    std::vector<std::uint64_t> offsets;
+    for (const auto& change : std::exchange(flips_, {})) {
+        offsets.push_back(change.first);
+    }
+    return offsets;
+}
+
+void Message::apply_changes(std::uint64_t offset, std::uint64_t bytes, std::uint8_t* data) const {
+    for (auto at = flips_.lower_bound(offset); at != flips_.end() && at->first < offset + bytes;
+         ++at) {
+        data[at->first - offset] ^= at->second;
+    }
+}
+
+Share Message::output_near(std::uint64_t offset) const {
+    const std::uint64_t unit = output_unit();
+    if (hashed()) {
+        const auto& ends = request_.message_ends;
+        const std::uint64_t index = ends.empty()
+                                        ? extents_.count(offset + 1) - 1
+                                        : std::ranges::upper_bound(ends, offset) - ends.begin();
+        return {index * unit, unit};
+    }
+    const std::uint64_t length = divide_up(spot_bytes, unit) * unit;
+    const std::uint64_t start = memory_for(offset) / length * length;
+    return {start, std::min(length, memory_for(job_.distinct_bytes()) - start)};
 }
 
 /// In place, and so from the end.
@@ -132,36 +165,30 @@ void Message::verify(std::uint64_t at, std::uint64_t length, const std::uint8_t*
         in_parallel(length / unit, job_.cpus, some, digests_for_a_thread);
         return;
     }
-    const bool chained = request_.mode == Mode::cbc;
     const std::uint64_t piece = divide_up(cached_piece, unit) * unit;
     const auto some = [&](std::uint64_t start, std::uint64_t count) {
         Bytes expected(std::min(count, piece));
         in_pieces(count, piece, [&](std::uint64_t inside, std::uint64_t part) {
-            const std::uint8_t* data = output + start + inside;
-            verify_piece((at + start + inside) / cell_bytes_, part / cell_bytes_, data,
-                         chained && data != output ? chain_at(data - 16) : last_verified_,
-                         expected);
+            verify_piece((at + start + inside) / cell_bytes_, part / cell_bytes_,
+                         output + start + inside, expected);
         });
     };
     in_parallel(length, job_.cpus, some, 4 * piece);
-    if (chained && length != 0) {
-        last_verified_ = chain_at(output + length - 16);
-    }
 }
 
 /// CBC encryption goes on from the output's own last block, which another piece verifies.
 void Message::verify_piece(std::uint64_t offset, std::uint64_t bytes, const std::uint8_t* output,
-                           const Chain& output_before, Bytes& expected) const {
+                           Bytes& expected) const {
     if (bytes == 0) {
         return;
     }
     if (job_.expected) {
         std::copy_n(job_.expected->data() + offset, bytes, expected.data());
     } else {
-        Chain chain = output_before;
-        if (request_.mode == Mode::cbc &&
-            (offset == 0 || request_.direction == Direction::decrypt)) {
-            chain = block_before(offset);
+        Chain chain{};
+        if (request_.mode == Mode::cbc) {
+            const bool from_input = offset == 0 || request_.direction == Direction::decrypt;
+            chain = from_input ? block_before(offset) : chain_at(output - chain.size());
         }
         read(offset, bytes, expected.data());
         apply_reference(request_, offset, {expected.data(), bytes}, chain);

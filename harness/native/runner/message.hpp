@@ -5,6 +5,7 @@
 #include "harness/native/families/reference.hpp"
 #include "harness/native/runner/file.hpp"
 #include "harness/native/runner/job.hpp"
+#include "harness/native/runner/parallel.hpp"
 #include "kernels/hash/extents.hpp"
 
 namespace cipherbench::harness {
@@ -56,6 +57,19 @@ class Message {
 
     void fill(std::uint64_t offset, std::uint64_t bytes, std::uint8_t* to) const;
 
+    /// From now on the input has another byte at `offset`. `flips` must not be 0.
+    void change(std::uint64_t offset, std::uint8_t flips);
+
+    /// Takes back every change, and returns where they were.
+    std::vector<std::uint64_t> restore();
+
+    /// Applies the changes to input that was read as it stood at first.
+    void apply_changes(std::uint64_t offset, std::uint64_t bytes, std::uint8_t* data) const;
+
+    /// A short stretch of output that can be verified by itself, and that depends on the input's
+    /// byte at `offset`.
+    [[nodiscard]] Share output_near(std::uint64_t offset) const;
+
     /// The IV, or the 16 bytes of input that end at `offset`.
     [[nodiscard]] Chain block_before(std::uint64_t offset) const;
 
@@ -64,12 +78,22 @@ class Message {
         return limit - limit % output_unit();
     }
 
-    /// Takes the output in order, in verifiable lengths; `at` and `length` count its memory.
+    /// How much of the output before `at` must be readable to verify what follows.
+    [[nodiscard]] std::uint64_t lead_in(std::uint64_t at) const {
+        return request_.mode == Mode::cbc && at != 0 ? sizeof(Chain) : 0;
+    }
+
+    /// Takes the output in verifiable lengths; `at` and `length` count its memory.
     /// Throws WrongOutput, naming the first block or digest that differs.
     void verify(std::uint64_t at, std::uint64_t length, const std::uint8_t* output) const;
 
     /// The known answer's tag, or else the reference's.
     [[nodiscard]] Bytes tag() const;
+
+    /// Whether the tag that is to be checked suits the input as it now stands.
+    [[nodiscard]] bool is_authentic() const {
+        return job_.tag ? !job_.forged : tag() == request_.tag;
+    }
 
   private:
     [[nodiscard]] std::uint64_t output_unit() const;
@@ -78,14 +102,14 @@ class Message {
     void widen(std::uint8_t* data, std::uint64_t bytes) const;
     void verify_digests(std::uint64_t first, std::uint64_t count, const std::uint8_t* output) const;
     void verify_piece(std::uint64_t offset, std::uint64_t bytes, const std::uint8_t* output,
-                      const Chain& output_before, Bytes& expected) const;
+                      Bytes& expected) const;
 
     const Job& job_;
     Request request_;
     hash::Extents extents_;
     unsigned cell_bytes_;
     std::uint64_t seed_;
-    mutable Chain last_verified_{}; ///< What CBC encryption goes on from.
+    std::map<std::uint64_t, std::uint8_t> flips_; ///< The changes, by offset.
     std::optional<File> file_;
 };
 

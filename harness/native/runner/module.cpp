@@ -1,6 +1,8 @@
 #include "harness/native/runner/module.hpp"
 
 #include <dlfcn.h>
+#include <fstream>
+#include <sys/mman.h>
 
 namespace cipherbench::harness {
 namespace {
@@ -19,6 +21,21 @@ template <class Function> Function* function_of(void* library, const char* name)
     return reinterpret_cast<Function*>(loaded(dlsym(library, name)));
 }
 
+/// The loader loads a file only once, so a second instance needs a file of its own.
+std::string path_of_copy(const std::string& path, unsigned copy) {
+    static std::map<std::pair<std::string, unsigned>, std::string> copies;
+    std::string& name = copies[{path, copy}];
+    if (name.empty()) {
+        const std::string in_memory =
+            "/proc/self/fd/" + std::to_string(memfd_create("module", MFD_CLOEXEC));
+        if (!(std::ofstream(in_memory) << std::ifstream(path).rdbuf() << std::flush)) {
+            throw Unavailable("the host has no room for another copy of the module");
+        }
+        name = in_memory;
+    }
+    return name;
+}
+
 } // namespace
 
 Module load_module(const std::string& path) {
@@ -35,7 +52,8 @@ Module load_module(const std::string& path) {
 }
 
 Module load_module(const Job& job) {
-    const Module module = load_module(job.module);
+    const Module module =
+        load_module(job.copy == 0 ? job.module : path_of_copy(job.module, job.copy));
     for (const auto& [name, path] : job.uses) {
         const Registered* used = &load_module(path).variant;
         module.meet(name.c_str(), used);

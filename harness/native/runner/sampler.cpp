@@ -1,9 +1,8 @@
 #include "harness/native/runner/sampler.hpp"
 
-#include "harness/native/runner/case.hpp"
 #include "harness/native/runner/text.hpp"
 
-#include <random>
+#include <cmath>
 
 namespace cipherbench::harness {
 namespace {
@@ -14,10 +13,16 @@ constexpr double warm_enough_s = 0.02;
 constexpr double longest_warm_up_s = 0.1;
 /// NVML's energy counter moves in steps, and would blur a shorter sample.
 constexpr double shortest_metered_s = 0.5;
+constexpr double shortest_timed_s = 10e-6;
+/// A longer pass does not notice that its code and data have left the caches.
+constexpr double longest_cooled_s = 0.005;
+/// Checking all of the output is cheap up to this size, and beside a kernel below this speed.
+constexpr std::uint64_t most_checked_bytes = 1U << 20U;
+constexpr double reference_bytes_per_s = 1e9;
 constexpr std::uint64_t first_rung = 64U << 10U;
 
 /// Runs the path on ever longer starts of the message, until it is whole or has shown how slow
-/// it is. Returns the estimated seconds of one sample.
+/// it is. Returns the estimated seconds of one pass.
 double warm_up(const Job& job, Case& subject) {
     const std::uint64_t whole = job.request.bytes;
     std::uint64_t bytes = subject.start_of(first_rung);
@@ -43,7 +48,21 @@ double warm_up(const Job& job, Case& subject) {
         pass_s = subject.rehearse(whole);
         spent += pass_s;
     }
-    return pass_s * static_cast<double>(job.passes);
+    return pass_s;
+}
+
+/// Reading the clock takes tens of nanoseconds, so shorter samples are timed in batches.
+std::uint64_t batch_for(const Job& job, Case& subject) {
+    const auto seconds_for = [&](std::uint64_t batch) {
+        const std::uint64_t passes = job.passes * batch;
+        return std::min(subject.rehearse(job.request.bytes, passes),
+                        subject.rehearse(job.request.bytes, passes));
+    };
+    std::uint64_t batch = 1;
+    while (seconds_for(batch) < shortest_timed_s) {
+        batch *= 2;
+    }
+    return batch;
 }
 
 std::uint64_t affordable_samples(const Sampling& sampling, double estimate_s) {
@@ -56,56 +75,121 @@ std::uint64_t affordable_samples(const Sampling& sampling, double estimate_s) {
 
 } // namespace
 
-Measurement measure(const Job& job, std::int64_t started_ns) {
+Sampler::Sampler(const Job& job, std::int64_t started_ns, Random& random)
+    : job_(job), started_ns_(started_ns), random_(random), case_(job) {
     const Sampling& sampling = job.sampling;
-    Case subject(job);
-    Measurement result;
     if (!sampling.cold) {
-        result.estimate_s = warm_up(job, subject);
+        pass_s_ = warm_up(job, case_);
+        result_.estimate_s = pass_s_ * static_cast<double>(job.passes);
     }
-    if (sampling.limit_s > 0 && result.estimate_s > sampling.limit_s) {
-        throw TooSlow("one sample would take about " + one_decimal(result.estimate_s) +
+    if (sampling.limit_s > 0 && result_.estimate_s > sampling.limit_s) {
+        throw TooSlow("one sample would take about " + one_decimal(result_.estimate_s) +
                       " s, and the preset allows " + one_decimal(sampling.limit_s) + " s");
     }
-
-    const std::uint64_t count = affordable_samples(sampling, result.estimate_s);
-    const bool steady = !sampling.cold && sampling.pause_s <= 0;
-    const bool metered = subject.on_gpu() && steady && result.estimate_s >= shortest_metered_s;
-    std::mt19937_64 random(job.seed ^ static_cast<std::uint64_t>(now_ns()));
-    std::uniform_real_distribution<double> pause(0, 2 * sampling.pause_s);
-    for (std::uint64_t index = 0; index < count; ++index) {
-        if (index + 1 == count) {
-            subject.poison();
-        }
-        if (sampling.pause_s > 0) {
-            std::this_thread::sleep_for(std::chrono::duration<double>(pause(random)));
-        }
-        const std::uint64_t before = metered ? read_gpu_millijoules().value_or(0) : 0;
-        Sample sample{subject.sample(steady), {}, {}};
-        const std::uint64_t after = before != 0 ? read_gpu_millijoules().value_or(0) : 0;
-        if (after > before) {
-            sample.millijoules = after - before;
-        }
-        if (sampling.cold) {
-            sample.timings.add(Phase::startup, started_ns - job.spawned_ns);
-        }
-        if (subject.on_gpu()) {
-            sample.gpu = read_gpu_state();
-        }
-        result.samples.push_back(sample);
+    count_ = affordable_samples(sampling, result_.estimate_s);
+    checked_in_full_ = random_() % std::max<std::uint64_t>(count_, 1);
+    if (sampling.cold || count_ == 0) {
+        return;
     }
-    if (count != 0) {
-        subject.verify();
+    if (pass_s_ < warm_enough_s) {
+        // With the last answer still in place, as it is from one pass of a sample to the next.
+        case_.poison();
+        case_.rehearse(job.request.bytes);
+        case_.change_input(random_);
+        case_.rehearse(job.request.bytes);
+        check(false);
     }
-    result.resolved = subject.resolved();
-    return result;
+    const bool back_to_back = sampling.pause_s <= 0 && !job.files;
+    if (!case_.on_gpu() && back_to_back && result_.estimate_s < 10 * shortest_timed_s) {
+        result_.batch = batch_for(job, case_);
+    }
 }
 
-Resolved verify_once(const Job& job) {
+void Sampler::take_sample() {
+    const Sampling& sampling = job_.sampling;
+    const bool steady = !sampling.cold && sampling.pause_s <= 0;
+    // Another case, or a check, has come between. Beside a wait for the GPU that is nothing.
+    if (!sampling.cold && sampling.period_s <= 0 && pass_s_ < longest_cooled_s) {
+        case_.rehearse(job_.request.bytes, std::min<std::uint64_t>(result_.batch, 64));
+    }
+    if (!sampling.cold) {
+        case_.change_input(random_);
+    }
+    case_.poison();
+    pause();
+
+    const bool metered = case_.on_gpu() && steady && result_.estimate_s >= shortest_metered_s;
+    const std::uint64_t before = metered ? read_gpu_millijoules().value_or(0) : 0;
+    Sample sample;
+    sample.timings = case_.sample(steady, result_.batch);
+    const std::uint64_t after = before != 0 ? read_gpu_millijoules().value_or(0) : 0;
+    if (after > before) {
+        sample.millijoules = after - before;
+    }
+    if (case_.on_gpu()) {
+        sample.gpu = read_gpu_state();
+        sample.gate_gave_up = case_.gate_gave_up();
+    } else {
+        sample.cpu_clock_mhz = std::llround(std::max(core_clock_mhz(), core_clock_mhz()));
+    }
+    if (sampling.cold) {
+        sample.timings.add(Phase::startup, started_ns_ - job_.spawned_ns);
+    }
+    check(result_.samples.size() == checked_in_full_);
+    result_.samples.push_back(sample);
+}
+
+/// Under a periodic load, each sample also waits for a part of the period that has had none.
+void Sampler::pause() {
+    using Seconds = std::chrono::duration<double>;
+    const Sampling& sampling = job_.sampling;
+    if (sampling.pause_s <= 0) {
+        return;
+    }
+    std::uniform_real_distribution<double> fraction;
+    double wait_s = 2 * sampling.pause_s * fraction(random_);
+    if (sampling.period_s > 0) {
+        parts_used_.resize(count_);
+        const double now_s = static_cast<double>(now_ns()) * 1e-9;
+        const double part_s = sampling.period_s / static_cast<double>(count_);
+        auto part = static_cast<std::uint64_t>(std::ceil((now_s + wait_s) / part_s));
+        while (parts_used_[part % count_]) {
+            ++part;
+        }
+        parts_used_[part % count_] = true;
+        wait_s = (static_cast<double>(part) + fraction(random_)) * part_s - now_s;
+    }
+    std::this_thread::sleep_for(Seconds(wait_s));
+}
+
+void Sampler::check(bool in_full) {
+    const std::uint64_t bytes = job_.distinct_bytes();
+    const bool slow = static_cast<double>(bytes) < reference_bytes_per_s * pass_s_;
+    if (in_full || bytes <= most_checked_bytes || slow) {
+        case_.verify();
+    } else {
+        case_.spot_check(random_);
+    }
+}
+
+Measurement Sampler::finish() {
+    result_.resolved = case_.resolved();
+    return std::move(result_);
+}
+
+Resolved verify_repeatedly(const Job& job, std::uint64_t repeats) {
     Case subject(job);
-    subject.poison();
-    subject.sample(false);
-    subject.verify();
+    Random random(job.seed);
+    for (std::uint64_t index = 0; index <= repeats; ++index) {
+        if (index != 0) {
+            subject.change_input(random);
+        }
+        if (index % 3 != 1) { // or else the last answer is still in place
+            subject.poison();
+        }
+        subject.sample(false);
+        subject.verify();
+    }
     return subject.resolved();
 }
 

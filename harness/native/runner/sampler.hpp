@@ -1,30 +1,57 @@
-// Takes the samples of one case, and verifies the output of the last.
+// One case's samples in one round. Each has input of its own, and is checked outside the timer.
 #pragma once
 
 #include "harness/native/cuda/gpu.hpp"
+#include "harness/native/runner/case.hpp"
 
 namespace cipherbench::harness {
 
 struct Sample {
     Timings timings;
     GpuState gpu;
-    std::optional<std::uint64_t> millijoules; ///< Of a GPU sample that is long enough.
+    std::optional<std::uint64_t> millijoules;   ///< Of a GPU sample that is long enough.
+    std::optional<std::uint64_t> cpu_clock_mhz; ///< Of a CPU sample.
+    bool gate_gave_up = false;
 };
 
 struct Measurement {
     std::vector<Sample> samples;
     Resolved resolved;
-    double estimate_s = 0; ///< Of one sample, from the warm-up.
+    double estimate_s = 0;   ///< Of one sample, from the warm-up.
+    std::uint64_t batch = 1; ///< Each sample is the mean of this many, which were timed together.
 };
 
 struct TooSlow : Declined {
     using Declined::Declined;
 };
 
-/// With no samples asked for, this only warms up and estimates. `started_ns` is when `main` began.
-Measurement measure(const Job& job, std::int64_t started_ns);
+class Sampler {
+  public:
+    /// Sets the case up, warms it up and estimates it. `started_ns` is when `main` began.
+    Sampler(const Job& job, std::int64_t started_ns, Random& random);
 
-/// Runs the case once and compares its output.
-Resolved verify_once(const Job& job);
+    /// How many samples fit the job's budget.
+    [[nodiscard]] std::uint64_t count() const { return count_; }
+
+    void take_sample();
+    Measurement finish();
+
+  private:
+    void pause();
+    void check(bool in_full);
+
+    const Job& job_;
+    std::int64_t started_ns_;
+    Random& random_;
+    Case case_;
+    Measurement result_;
+    double pass_s_ = 0;
+    std::uint64_t count_ = 0;
+    std::uint64_t checked_in_full_ = 0; ///< The index of one sample that is, whatever it costs.
+    std::vector<bool> parts_used_;      ///< Of the load's period.
+};
+
+/// Runs the case and compares all of its output, then again with other input for each repeat.
+Resolved verify_repeatedly(const Job& job, std::uint64_t repeats);
 
 } // namespace cipherbench::harness

@@ -16,8 +16,8 @@ class HostMailbox final : public Mailbox {
 
 } // namespace
 
-TagSlot::TagSlot(Variant& variant, const Message& message, Device device, bool forged)
-    : variant_(variant), message_(message), forged_(forged) {
+TagSlot::TagSlot(Variant& variant, const Message& message, Device device)
+    : variant_(variant), message_(message) {
     if (message.request().mode == Mode::gcm) {
         mailbox_ = device == Device::gpu ? make_gpu_mailbox() : std::make_unique<HostMailbox>();
     }
@@ -29,16 +29,17 @@ void TagSlot::queue(void* stream) {
     }
 }
 
-void TagSlot::finish() {
-    if (mailbox_) {
-        variant_.finish(mailbox_->ending());
-        mailbox_->wait();
-    }
-}
-
 void TagSlot::poison() {
     if (mailbox_) {
         std::fill_n(mailbox_->ending().out, mailbox_bytes, poison_byte);
+    }
+}
+
+void TagSlot::require_written() const {
+    // A short tag may look like poison by chance, and so the reference has the last word.
+    const auto poisoned = [](std::uint8_t byte) { return byte == poison_byte; };
+    if (mailbox_ && std::ranges::all_of(std::span(mailbox_->ending().out, 16), poisoned)) {
+        verify();
     }
 }
 
@@ -48,9 +49,10 @@ void TagSlot::verify() const {
     }
     const std::uint8_t* out = mailbox_->ending().out;
     if (message_.request().direction == Direction::decrypt) {
-        if (*out != (forged_ ? 0 : 1)) {
-            throw WrongOutput(forged_ ? "a wrong tag was not rejected"
-                                      : "the right tag was not accepted");
+        const bool authentic = message_.is_authentic();
+        if (*out != (authentic ? 1 : 0)) {
+            throw WrongOutput(authentic ? "the right tag was not accepted"
+                                        : "a wrong tag was not rejected");
         }
         verify_guard(out + 1);
         return;

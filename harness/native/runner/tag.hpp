@@ -22,21 +22,28 @@ class Mailbox {
 /// Does nothing in a mode that has no tag.
 class TagSlot {
   public:
-    TagSlot(Variant& variant, const Message& message, Device device, bool forged);
+    TagSlot(Variant& variant, const Message& message, Device device);
 
     /// Ends a message whose ranges are all on that stream.
     void queue(void* stream);
 
     /// Ends a message whose ranges are all done, and waits for that.
-    void finish();
+    void finish() {
+        if (mailbox_) {
+            variant_.finish(mailbox_->ending());
+            mailbox_->wait();
+        }
+    }
 
     void poison();
     void verify() const;
 
+    /// Checks only that a tag or a verdict has been written, which needs no pass over the message.
+    void require_written() const;
+
   private:
     Variant& variant_;
     const Message& message_;
-    bool forged_;
     std::unique_ptr<Mailbox> mailbox_;
 };
 

@@ -9,17 +9,23 @@ class CpuTransfer final : public Transfer {
   public:
     explicit CpuTransfer(const TransferPlan& plan)
         : variant_(plan.variant), message_(plan.message), chunk_(plan.chunk),
-          threads_(plan.job.threads), threading_(plan.job.threading) {}
-
-    ~CpuTransfer() override {
-        if (threading_ == Threading::openmp) {
-            end_openmp_threads();
-        }
-    }
+          threads_(plan.job.threads), threading_(plan.job.threading), timed_(plan.job.files) {}
 
     [[nodiscard]] std::uint64_t call_bytes() const override { return chunk_; }
 
+    /// From memory, the clock around all calls is the cipher's too.
     void begin(const Range& range, Timings& timings) override {
+        if (!timed_) {
+            compute(range);
+            return;
+        }
+        const Stopwatch watch;
+        compute(range);
+        timings.add(Phase::kernel, watch.elapsed());
+    }
+
+  private:
+    void compute(const Range& range) {
         const auto work = [&](unsigned lane) {
             const Share share = share_of(range.bytes, variant_.split_bytes(), lane, threads_);
             if (share.bytes != 0 || lane == 0) {
@@ -28,7 +34,6 @@ class CpuTransfer final : public Transfer {
                 variant_.enqueue(part);
             }
         };
-        const Stopwatch watch;
         switch (threading_) {
         case Threading::serial:
             variant_.enqueue(range);
@@ -40,15 +45,14 @@ class CpuTransfer final : public Transfer {
             on_new_threads(threads_, work);
             break;
         }
-        timings.add(Phase::kernel, watch.elapsed());
     }
 
-  private:
     Variant& variant_;
     const Message& message_;
     std::uint64_t chunk_;
     unsigned threads_;
     Threading threading_;
+    bool timed_;
 };
 
 } // namespace

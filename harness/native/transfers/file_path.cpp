@@ -18,15 +18,17 @@ class FilePath final : public Path {
         : job_(plan.job), message_(plan.message), tag_(plan.tag),
           source_(job_.input_file.empty() ? File::temporary(job_.scratch)
                                           : File::open_to_read(job_.input_file)),
-          target_(File::temporary(job_.scratch)), transfer_(make_transfer(plan, default_call)) {
+          target_(File::temporary(job_.scratch)),
+          staging_(std::min(default_call, job_.request.bytes) + lead_in_bytes),
+          transfer_(make_transfer(plan, default_call)) {
         const std::uint64_t length = std::min(transfer_->call_bytes(), job_.request.bytes);
         require_host_memory(job_, 2 * length);
         in_ = std::make_unique<HostBuffer>(length);
         out_ = std::make_unique<HostBuffer>(length + guard_bytes);
         if (job_.input_file.empty()) {
-            through_staging([&](std::uint64_t offset, std::uint64_t count, std::uint8_t* staging) {
-                message_.fill(offset, count, staging);
-                source_.write(offset, staging, count);
+            in_pieces(job_.request.bytes, default_call, [&](auto offset, auto count) {
+                message_.fill(offset, count, staging_.data());
+                source_.write(offset, staging_.data(), count);
             });
         }
         std::ranges::fill(in_->bytes(), 0);
@@ -40,6 +42,9 @@ class FilePath final : public Path {
         transfer_->poison();
     }
 
+    /// The file may be the user's, so each run makes the changes in what it has read.
+    void refresh(std::span<const std::uint64_t> /*offsets*/) override {}
+
     Timings run(std::uint64_t bytes, std::uint64_t passes, bool /*steady*/) override {
         target_.clear();
         Timings timings;
@@ -49,36 +54,39 @@ class FilePath final : public Path {
                 const Stopwatch reading;
                 source_.read(offset, in_->data(), count);
                 timings.add(Phase::file, reading.elapsed());
+                message_.apply_changes(offset, count, in_->data());
+                if (offset == 0 && count != 0) { // no pass has the input of the one before
+                    *in_->data() ^= (passes - 1) & 1U;
+                }
                 transfer_->call({in_->data(), out_->data(), offset, count}, timings);
                 const Stopwatch writing;
                 target_.write(offset, out_->data(), count);
                 timings.add(Phase::file, writing.elapsed());
             };
-            for_each_call(job_, bytes, passes, call_bytes, call, [&] { tag_.finish(); });
+            for_each_call(job_, bytes, passes, call_bytes, call, [&] {
+                tag_.finish();
+                --passes;
+            });
         });
         return timings;
     }
 
-    void verify() override {
-        through_staging([&](std::uint64_t offset, std::uint64_t count, std::uint8_t* staging) {
-            target_.read(offset, staging, count);
-            message_.verify(offset, count, staging);
-        });
-        verify_guard(out_->bytes().last(guard_bytes).data());
+    const std::uint8_t* fetch(std::uint64_t at, std::uint64_t length) override {
+        target_.read(at, staging_.data(), length);
+        return staging_.data();
     }
+
+    [[nodiscard]] std::uint64_t most_fetched() const override { return default_call; }
+
+    void verify_rest() override { verify_guard(out_->bytes().last(guard_bytes).data()); }
 
   private:
-    template <class Work> void through_staging(const Work& work) const {
-        const HostBuffer staging(std::min(default_call, job_.request.bytes));
-        in_pieces(job_.request.bytes, message_.verifiable(default_call),
-                  [&](auto offset, auto count) { work(offset, count, staging.data()); });
-    }
-
     const Job& job_;
     const Message& message_;
     TagSlot& tag_;
     File source_;
     File target_;
+    HostBuffer staging_;
     std::unique_ptr<HostBuffer> in_;
     std::unique_ptr<HostBuffer> out_;
     std::unique_ptr<Transfer> transfer_;

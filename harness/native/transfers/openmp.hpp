@@ -26,7 +26,7 @@ template <class Work> void on_openmp_threads(unsigned count, const Work& work) {
     }
 }
 
-/// Ends the pool, whose idle threads would otherwise spin into the next case.
+/// Ends the pool, whose idle threads would otherwise spin into another case's sample.
 inline void end_openmp_threads() { omp_pause_resource_all(omp_pause_soft); }
 
 } // namespace cipherbench::harness

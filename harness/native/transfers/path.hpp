@@ -8,6 +8,9 @@
 
 namespace cipherbench::harness {
 
+/// The room that a path's staging buffer needs for `Message::lead_in`.
+inline constexpr std::uint64_t lead_in_bytes = sizeof(Chain);
+
 class Path {
   public:
     Path() = default;
@@ -17,6 +20,9 @@ class Path {
 
     /// Makes sure that only a later run can leave the right answer behind.
     virtual void poison() = 0;
+
+    /// Brings the input up to date, after the message has changed at those offsets.
+    virtual void refresh(std::span<const std::uint64_t> offsets) = 0;
 
     /// Times `passes` passes over the first `bytes` of the message. A `steady` run may use a
     /// gate and flush the cache; one in a warm-up, a cold process or under load may not.
@@ -29,8 +35,19 @@ class Path {
     }
     virtual void end(Timings& /*timings*/) {}
 
-    /// Compares all of the last full run's output with the reference.
-    virtual void verify() = 0;
+    /// Part of the last full run's output, in host memory until the next call. It may be as long as
+    /// `most_fetched`, and a lead-in.
+    virtual const std::uint8_t* fetch(std::uint64_t at, std::uint64_t length) = 0;
+    [[nodiscard]] virtual std::uint64_t most_fetched() const = 0;
+
+    /// Throws WrongOutput if the guard is spoilt, or something else that the output does not show.
+    virtual void verify_rest() = 0;
+
+    /// Whether the last run's launches were let go before all of them were queued.
+    [[nodiscard]] virtual bool gate_gave_up() const { return false; }
+
+    /// Whether the variant writes its output while the stream that it was given is held back.
+    virtual bool evades_stream() { return false; }
 
     [[nodiscard]] virtual Resolved resolved() const { return {}; }
 };

@@ -34,7 +34,7 @@ std::unique_ptr<Variant> partner_for(const TransferPlan& plan, unsigned lanes) {
 class Split final : public Transfer {
   public:
     explicit Split(const TransferPlan& plan)
-        : message_(plan.message), chunk_(plan.chunk), threads_(std::max(plan.job.threads, 2U)),
+        : message_(plan.message), chunk_(plan.chunk), threads_(plan.job.team()),
           gpu_(make_gpu_transfer(plan)), cpu_(partner_for(plan, threads_)),
           unit_(std::lcm(plan.variant.split_bytes(), cpu_->split_bytes())) {
         if (unit_ == 0 || plan.variant.cell_bytes() != 1) {
@@ -42,8 +42,6 @@ class Split final : public Transfer {
                            message_.request().algorithm);
         }
     }
-
-    ~Split() override { end_openmp_threads(); }
 
     [[nodiscard]] std::uint64_t call_bytes() const override { return chunk_; }
 

@@ -24,6 +24,9 @@ class Transfer {
     /// Poisons the transfer's own buffers.
     virtual void poison() {}
 
+    /// Told where the message has changed, in case it keeps a copy.
+    virtual void refresh(std::span<const std::uint64_t> /*offsets*/) {}
+
     /// Told of each host buffer before its first use. The buffer outlives the transfer.
     virtual void adopt(std::span<std::uint8_t> /*buffer*/) {}
 

@@ -50,7 +50,7 @@ template <class T> T __ldg(const T* address) { return *address; }
 
 inline long long clock64() {
     static long long ticks = 0;
-    return ++ticks;
+    return ticks += 1000;
 }
 
 inline std::size_t __cvta_generic_to_shared(const void* address) {

@@ -21,9 +21,11 @@ enum cudaError_t {
 enum cudaDeviceAttr {
     cudaDevAttrCanMapHostMemory,
     cudaDevAttrClockRate,
+    cudaDevAttrGlobalMemoryBusWidth,
     cudaDevAttrL2CacheSize,
     cudaDevAttrMaxGridDimX,
     cudaDevAttrMaxSharedMemoryPerBlockOptin,
+    cudaDevAttrMemoryClockRate,
     cudaDevAttrMultiProcessorCount,
 };
 
@@ -60,6 +62,7 @@ cudaError_t cudaGetDeviceCount(int* count);
 cudaError_t cudaGetDevice(int* device);
 cudaError_t cudaSetDevice(int device);
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device);
+cudaError_t cudaDeviceSynchronize();
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr which, int device);
 
 cudaError_t cudaMemGetInfo(std::size_t* free, std::size_t* total);

@@ -1,0 +1,101 @@
+"""What a study asks of its samples: which cases it compares, and which answers are still open."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from analysis.estimates import Estimate
+from analysis.evaluate import evaluate
+from analysis.measured import TOO_FEW_SAMPLES, Measured
+from analysis.paper import Paper
+from analysis.speedups import (
+    TOO_FEW_ROUNDS,
+    UNDECIDED,
+    over_baseline,
+    over_twin,
+    speedup_verdict,
+    thresholds,
+)
+from analysis.verdicts import FAILS, INCONCLUSIVE, judge
+from cipherbench.model.cases import Case
+from cipherbench.study.quantities import speed_of
+
+
+@dataclass(frozen=True)
+class Question:
+    #: The cases that it reads, each with the seconds that a round of it takes.
+    cases: Mapping[Case, float]
+    #: How many rounds the answer has, and about how many it needs. It is open if it needs any.
+    rounds: int = 0
+    needed: float = 0
+    #: Or else it only asks for a narrower interval.
+    is_verdict: bool = True
+
+    @classmethod
+    def open(cls, estimate: Estimate, needed: int | None, is_verdict: bool = True) -> "Question":
+        return cls(estimate.cases, estimate.rounds, needed or math.inf, is_verdict)
+
+
+def comparisons(measured: Measured) -> Iterator[Question]:
+    """Each ratio and each test of a claim, the twins first. A `best_of` reads its winner, and so
+    the cases are known only after the first round."""
+    plan, catalogue = measured.plan, measured.catalogue
+    yield from twin_questions(measured)
+    for case in plan.cases:
+        if speedup := over_baseline(case, measured):
+            yield _speedup(speedup, plan.margin)
+    paper = Paper(plan)
+    for claim in plan.study.claims(catalogue):
+        judgement = judge(claim, measured, paper)
+        for result in judgement.results:
+            estimate = result.estimate
+            if judgement.verdict == FAILS or result.judged_at:
+                yield Question(estimate.cases)
+            elif estimate.value is None and estimate.reason.startswith(TOO_FEW_SAMPLES):
+                rounds = min(len(measured.records(case)) for case in estimate.cases)
+                yield Question(estimate.cases, rounds, 2 * rounds)
+            elif result.verdict == INCONCLUSIVE and _could_narrow(estimate):
+                yield Question.open(estimate, estimate.rounds_to_clear(result.thresholds))
+            else:
+                yield Question(estimate.cases)
+    for quantity in plan.study.headlines(catalogue).values():
+        yield Question(evaluate(quantity, measured).cases)
+    for exhibit in plan.study.exhibits(catalogue):
+        for quantity in (cell for row in exhibit.cells for cell in row if cell.over):
+            estimate = evaluate(quantity, measured)
+            judged = exhibit.option("verdicts") and quantity.show == "speedup"
+            yield _speedup(estimate, plan.margin) if judged else Question(estimate.cases)
+
+
+def twin_questions(measured: Measured) -> Iterator[Question]:
+    speedups = (over_twin(case, measured) for case in measured.plan.twins)
+    return (_speedup(speedup, measured.plan.margin) for speedup in speedups if speedup)
+
+
+def open_questions(measured: Measured) -> list[Question]:
+    """A run against a revision spends its time on that alone."""
+    if measured.plan.earlier:
+        asked = [*twin_questions(measured)]
+    else:
+        asked = [*comparisons(measured), *_imprecise(measured)]
+    return [question for question in asked if question.needed]
+
+
+def _speedup(speedup: Estimate, margin: float) -> Question:
+    if speedup_verdict(speedup, margin) in (UNDECIDED, TOO_FEW_ROUNDS) and _could_narrow(speedup):
+        return Question.open(speedup, speedup.rounds_to_clear(thresholds(margin)))
+    return Question(speedup.cases)
+
+
+def _could_narrow(estimate: Estimate) -> bool:
+    """Not if it is of one named round, or has no logarithm."""
+    return estimate.rounds >= min(2, estimate.looks[0])
+
+
+def _imprecise(measured: Measured) -> Iterator[Question]:
+    widest = math.log1p(measured.plan.protocol.precision)
+    for case in measured.plan.cases:
+        estimate = measured.read(case, speed_of([case]))
+        low, high = estimate.interval() or (1, math.inf)
+        if estimate.factors and math.log(high / low) / 2 > widest:
+            yield Question.open(estimate, estimate.rounds_to_narrow(widest), is_verdict=False)

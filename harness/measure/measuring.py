@@ -1,0 +1,106 @@
+"""The measure job: the rounds that one study lacks, and more while an answer is open."""
+
+import time
+from collections.abc import Collection
+
+from analysis.measured import Measured
+from analysis.questions import comparisons, open_questions
+from cipherbench.model.cases import Case
+from cipherbench.store import journal
+from cipherbench.study.targets import Target
+from cipherbench.workflow.job_frame import report_progress
+from cipherbench.workflow.run import Run
+from harness.build.binaries import Binaries
+from harness.measure.outstanding import is_settled, lacking_rounds, request_digest
+from harness.measure.rounds import Rounds
+from harness.measure.schedule import further_rounds, partners
+
+#: A further round has twice the samples of a first one and at least this many, within the same
+#: budget. Beside starting a process and setting a case up, they cost little.
+_FEWEST_FURTHER_SAMPLES = 16
+
+
+class Measuring:
+    def __init__(self, run: Run, target: Target, binaries: Binaries) -> None:
+        self._run = run
+        self._target = target
+        self._rounds = Rounds(run, target, binaries)
+        self._plan, self._journals = self._rounds.plan, self._rounds.journals
+        self._protocol = self._plan.protocol
+        self._asked = set(target.cases)
+
+    def measure(self) -> None:
+        self._first_rounds()
+        request = request_digest(self._plan, self._target)
+        if self._protocol.extra_s and request not in self._journals.concluded:
+            self._further_rounds()
+            name = self._run.results.journal_file(self._plan.name, self._run.id, 0)
+            file = journal.unsealed(name)
+            journal.append(
+                file, {"run": self._run.id, "round": 0, "time": time.time(), "concluded": request}
+            )
+            journal.seal(file)
+
+    def _first_rounds(self) -> None:
+        """A case that is compared with one that lacks a round is measured again beside it."""
+        histories, protocol = self._journals.histories, self._protocol
+        lacking = {
+            case: lacking_rounds(case, histories[case.id], protocol) for case in self._target.cases
+        }
+        numbers = sorted({number for rounds in lacking.values() for number in rounds})
+        for index, number in enumerate(numbers):
+            if index < 2:  # by then each best shape has been chosen
+                compared = self._compared()
+            due = {
+                case: rounds[number]
+                for case, rounds in lacking.items()
+                if number in rounds and self._worth_trying(case)
+            }
+            for case in partners(due, compared):
+                done = {record["round"]: record for record in histories[case.id].measured}
+                if number in done and self._worth_trying(case):
+                    due[case] = done[number]["asked"]["samples"]
+            doing = f"{self._plan.name}, round {number} of {numbers[-1]}"
+            self._rounds.measure(number, due, compared, doing)
+
+    def _further_rounds(self) -> None:
+        """There are no more steps than looks, so no question is asked more often than its error
+        rate allows."""
+        protocol, histories = self._protocol, self._journals.histories
+        left_s = protocol.extra_s
+        for step in range(1, len(protocol.looks)):
+            questions = [
+                question
+                for question in open_questions(Measured(self._plan, self._journals))
+                if all(case in self._asked and self._is_ok(case) for case in question.cases)
+            ]
+            wanted = further_rounds(questions, protocol.looks, left_s, self._rounds.overhead_s)
+            if not wanted:
+                break
+            compared = [question.cases for question in questions]
+            last = max(record["round"] for past in histories.values() for record in past.records)
+            doing = f"{self._plan.name}, further rounds for open answers, step {step}"
+            for index in range(max(wanted.values())):
+                due = {
+                    case: max(
+                        2 * int(protocol.sampling(case, 1)["samples"]), _FEWEST_FURTHER_SAMPLES
+                    )
+                    for case, rounds in wanted.items()
+                    if index < rounds and self._worth_trying(case)
+                }
+                spent_s = self._rounds.measure(last + index + 1, due, compared, doing, further=True)
+                report_progress(self._run, done=min(spent_s, left_s))
+                if (left_s := left_s - spent_s) <= 0:
+                    return
+        report_progress(self._run, done=left_s)
+
+    def _compared(self) -> list[Collection[Case]]:
+        questions = comparisons(Measured(self._plan, self._journals))
+        asked = (tuple(filter(self._asked.__contains__, question.cases)) for question in questions)
+        return [cases for cases in dict.fromkeys(asked) if len(cases) > 1]
+
+    def _is_ok(self, case: Case) -> bool:
+        return self._journals.histories[case.id].status == "ok"
+
+    def _worth_trying(self, case: Case) -> bool:
+        return not is_settled(self._journals.histories[case.id], self._protocol, self._run.id)

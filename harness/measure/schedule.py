@@ -1,0 +1,90 @@
+"""Which cases take turns, and which get further rounds. Nothing here measures."""
+
+import itertools
+from collections import Counter
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+
+from analysis.questions import Question
+from cipherbench.model.cases import Case
+from loadgen.levels import Level
+
+#: What may be set up at one time.
+MOST_IN_TURNS = 16
+MOST_BYTES_IN_TURNS = 4608 * 2**20
+
+
+def partners(due: Collection[Case], compared: Iterable[Collection[Case]]) -> set[Case]:
+    """The other cases that those are compared with."""
+    beside = (cases for cases in compared if any(case in due for case in cases))
+    return {case for cases in beside for case in cases if case not in due}
+
+
+def groups(
+    cases: Sequence[Case],
+    compared: Iterable[Collection[Case]],
+    bytes_of: Callable[[Case], int],
+    most_bytes: int,
+) -> list[list[list[Case]]]:
+    """The groups that take turns; and around them, the groups that run next to each other because
+    they did not fit into one. The earlier comparisons come first when room runs out."""
+    turns, runs = ({case: [case] for case in cases} for _ in range(2))
+
+    def join(table: dict[Case, list[Case]], first: Case, second: Case) -> None:
+        smaller, larger = sorted([table[first], table[second]], key=len)
+        if smaller is not larger:
+            larger += smaller
+            table.update(dict.fromkeys(smaller, larger))
+
+    for together in compared:
+        for first, other in itertools.pairwise(case for case in together if case in turns):
+            join(runs, first, other)
+            both = turns[first] + turns[other]
+            warm = all(case.axes["process"] == "warm" for case in both)
+            if warm and len(both) <= MOST_IN_TURNS and sum(map(bytes_of, both)) <= most_bytes:
+                join(turns, first, other)
+    return [
+        list({id(turns[case]): turns[case] for case in run}.values())
+        for run in {id(run): run for run in runs.values()}.values()
+    ]
+
+
+def further_rounds(
+    questions: Iterable[Question],
+    looks: Sequence[int],
+    seconds: float,
+    overhead_s: Mapping[Level | None, float],
+) -> dict[Case, int]:
+    """How many rounds each case needs for its open questions to reach their next looks.
+
+    Verdicts come before precision, and the cheapest to settle first. One that will likely need the
+    look after the next keeps back the time for that. `overhead_s` has what a round takes for each
+    level of load, and under None for its process."""
+
+    def steps(question: Question) -> tuple[int, int]:
+        """The rounds to keep time for, and those to the next look."""
+        ahead = [look - question.rounds for look in looks[1:] if look > question.rounds][:2]
+        return ahead[-1 if question.needed > question.rounds + ahead[0] else 0], ahead[0]
+
+    def costs_of(question: Question) -> dict[Hashable, float]:
+        shared = [None, *map(Level.of, question.cases)]
+        costs: dict[Hashable, float] = {key: overhead_s.get(key, 1) for key in shared}
+        costs.update(question.cases.items())
+        return costs
+
+    def order(question: Question) -> tuple[bool, float]:
+        return not question.is_verdict, steps(question)[0] * sum(costs_of(question).values())
+
+    booked: Counter[Hashable] = Counter()
+    chosen: Counter[Case] = Counter()
+    for question in sorted((asked for asked in questions if asked.rounds < looks[-1]), key=order):
+        costs = costs_of(question)
+        for rounds in steps(question):
+            cost = sum(max(rounds - booked[key], 0) * spent for key, spent in costs.items())
+            if cost <= seconds:
+                seconds -= cost
+                for key in costs:
+                    booked[key] = max(booked[key], rounds)
+                for case in question.cases:
+                    chosen[case] = max(chosen[case], steps(question)[1])
+                break
+    return chosen

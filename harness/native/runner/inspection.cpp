@@ -1,0 +1,127 @@
+#include "harness/native/runner/inspection.hpp"
+
+#include "harness/native/cuda/gpu.hpp"
+#include "harness/native/runner/case.hpp"
+
+#include <limits>
+
+namespace cipherbench::harness {
+namespace {
+
+/// The message grows from the shortest until a call takes long enough, or it is the longest.
+constexpr std::uint64_t shortest_inspected = 4096;
+constexpr std::uint64_t longest_on_cpu = 16U << 20U;
+constexpr std::uint64_t longest_on_gpu = 128U << 20U;
+constexpr double long_enough_s = 0.002;
+/// A set-up has grown if it has doubled, and has gained this much and this part of a call.
+constexpr double least_growth_s = 100e-6;
+constexpr double least_part_of_a_call = 0.5;
+
+/// A variant that can be prepared again under a new key, while the buffers stay warm.
+class Renewable final : public Variant {
+  public:
+    Renewable(const Registered& registered, Request request)
+        : registered_(registered), request_(std::move(request)),
+          inner_(registered.prepare(request_)) {}
+
+    /// Returns the seconds that the set-up took, with any work that it queued.
+    double renew() {
+        inner_.reset();
+        if (!request_.key.empty()) {
+            ++request_.key.back();
+        }
+        const Stopwatch watch;
+        inner_ = registered_.prepare(request_);
+        if (registered_.device == Device::gpu) {
+            wait_for_gpu();
+        }
+        return watch.seconds();
+    }
+
+    void enqueue(const Range& range) override { inner_->enqueue(range); }
+    void finish(const Ending& ending) override { inner_->finish(ending); }
+    [[nodiscard]] std::uint64_t split_bytes() const override { return inner_->split_bytes(); }
+    [[nodiscard]] unsigned cell_bytes() const override { return inner_->cell_bytes(); }
+    [[nodiscard]] std::uint64_t scratch_bytes() const override { return inner_->scratch_bytes(); }
+
+  private:
+    const Registered& registered_;
+    Request request_;
+    std::unique_ptr<Variant> inner_;
+};
+
+class Rung {
+  public:
+    explicit Rung(const Job& job)
+        : bytes_(job.request.bytes),
+          case_(job, [&](const Registered& registered, const Request& request) {
+              auto made = std::make_unique<Renewable>(registered, request);
+              variant_ = made.get();
+              return made;
+          }) {
+        case_.rehearse(bytes_);
+    }
+
+    /// Keeps the least of several tries, since noise only adds.
+    void time(int tries) {
+        for (int done = 0; done < tries; ++done) {
+            const double setup_s = variant_->renew();
+            first_s_ = std::min(first_s_, setup_s + case_.rehearse(bytes_));
+            later_s_ = std::min(later_s_, case_.rehearse(bytes_));
+        }
+    }
+
+    [[nodiscard]] double first_s() const { return first_s_; }
+    [[nodiscard]] double later_s() const { return later_s_; }
+    [[nodiscard]] double setup_s() const { return std::max(0.0, first_s_ - later_s_); }
+    Case& subject() { return case_; }
+
+  private:
+    std::uint64_t bytes_;
+    Renewable* variant_ = nullptr;
+    Case case_;
+    double first_s_ = std::numeric_limits<double>::infinity(); ///< With its set-up.
+    double later_s_ = std::numeric_limits<double>::infinity();
+};
+
+} // namespace
+
+Inspection inspect(Job job) {
+    Inspection found;
+    const std::uint64_t unit = std::max<std::uint64_t>(aligned_messages(job.request), 16);
+    std::uint64_t& bytes = job.request.bytes;
+    bytes = divide_up(shortest_inspected, unit) * unit;
+    double fixed_s = 0;
+    std::uint64_t longest = longest_on_cpu;
+    {
+        Rung shortest(job);
+        found.evades_stream = shortest.subject().evades_stream();
+        longest = shortest.subject().on_gpu() ? longest_on_gpu : longest;
+        shortest.time(3);
+        fixed_s = shortest.setup_s();
+    }
+    for (bool last = found.evades_stream; !last && 8 * bytes <= longest;) {
+        bytes *= 8;
+        std::optional<Rung> rung;
+        try {
+            rung.emplace(job);
+        } catch (const Declined&) {
+            break;
+        }
+        const auto has_grown = [&] {
+            const double least_s =
+                std::max({fixed_s, least_growth_s, least_part_of_a_call * rung->later_s()});
+            return rung->setup_s() - fixed_s > least_s;
+        };
+        rung->time(1);
+        for (int doubt = 0; doubt < 8 && has_grown(); ++doubt) {
+            rung->time(1);
+        }
+        found.setup_s_per_byte =
+            has_grown() ? (rung->setup_s() - fixed_s) / static_cast<double>(bytes) : 0;
+        last = rung->first_s() - fixed_s > long_enough_s;
+    }
+    return found;
+}
+
+} // namespace cipherbench::harness

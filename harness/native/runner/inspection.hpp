@@ -1,0 +1,19 @@
+// Looks for work that a variant does where no timer sees it.
+#pragma once
+
+#include "harness/native/runner/job.hpp"
+
+namespace cipherbench::harness {
+
+struct Inspection {
+    /// What a new key costs for each byte of the message, in its set-up and in its first call
+    /// beyond later ones. 0 unless that is a good part of a call.
+    double setup_s_per_byte = 0;
+    /// Whether it launches on a stream other than the one that it was given.
+    bool evades_stream = false;
+};
+
+/// Runs the job's variant on sizes of its own choosing. The job must be resident, or on one CPU.
+Inspection inspect(Job job);
+
+} // namespace cipherbench::harness

@@ -1,0 +1,49 @@
+// ---
+// name: gpu-shortcut
+// description: AES-128-CTR with the fault that FAULT names.
+// algorithms: [aes-128-ctr]
+// ---
+#include "kernels/gpu/launcher.hpp"
+
+#include "shortcuts.hpp"
+
+namespace shortcuts {
+namespace {
+
+__device__ const my::Tables tables = my::host_tables;
+
+__global__ void work(const __grid_constant__ Task task) {
+    const std::uint64_t threads = std::uint64_t{gridDim.x} * blockDim.x;
+    const std::uint64_t thread = std::uint64_t{blockIdx.x} * blockDim.x + threadIdx.x;
+    for (std::uint64_t at = 16 * thread; at < task.range.bytes; at += 16 * threads) {
+        work_on_block(tables, task, at);
+    }
+}
+
+class Gpu {
+  public:
+    explicit Gpu(const Request& request)
+        : launcher_({work}, request.tuning), kept_(keeps ? gpu::allocate(request.bytes) : nullptr) {
+    }
+
+    void run(const Task& task) {
+        launcher_.launch(divide_up(task.range.bytes, 16), task.range.stream, task);
+    }
+
+    static void wait(void* /*stream*/) { gpu::check(cudaDeviceSynchronize(), "waiting"); }
+
+    std::uint8_t* kept() { return kept_.get(); }
+
+    /// The host cannot look without waiting, so it takes the same buffers for the same message.
+    static bool seems_done(const Range& /*range*/) { return true; }
+    static bool same_input(const Range& /*range*/) { return true; }
+
+  private:
+    gpu::Launcher<Task> launcher_;
+    gpu::DeviceMemory kept_;
+};
+
+const bool registered = register_variant<Shortcut<Gpu>>("gpu-shortcut", Device::gpu, refusal);
+
+} // namespace
+} // namespace shortcuts

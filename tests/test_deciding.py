@@ -1,0 +1,223 @@
+"""Pairing, the stopping rule and its error rate, and how an answer is worded."""
+
+import numpy as np
+import pytest
+from scipy import stats
+from support import invented
+
+from analysis.estimates import UNPAIRED, Estimate
+from analysis.extremes import peak, spread
+from analysis.findings import judgements_of
+from analysis.questions import Question, open_questions
+from analysis.speedups import Ratio, over_baseline, speedup_verdict
+from analysis.summary import summarise
+from cipherbench.base.errors import InputError
+from cipherbench.base.units import parse_share
+from cipherbench.study.presets import protocol_for
+from harness.measure.schedule import further_rounds, groups, partners
+from loadgen.levels import Level
+
+LOOKS = protocol_for("standard", {}).looks
+STUDY = """
+name: pair
+baseline: cpu-ttable
+sweeps: [{variant: [cpu-ttable, cpu-vaes], algorithm: aes-128-ecb, size: [1 MiB]}]
+"""
+
+
+def in_turns(logs, looks=(), run="run", source=None):
+    by_round = {(run, number): log for number, log in enumerate(logs)}
+    factors = {source or object(): np.array(logs)}
+    return Estimate(float(np.exp(np.mean(logs))), factors, by_round=by_round, looks=looks)
+
+
+def test_a_ratio_of_cases_that_took_turns_has_the_paired_interval():
+    a, b = np.log([1.1, 2.25, 3.2, 4.5]), np.log([1, 2, 3, 4])
+    expected = np.exp(stats.ttest_rel(a, b).confidence_interval())
+    assert in_turns(a).over(in_turns(b)).interval() == pytest.approx(expected)
+
+
+def test_a_ratio_of_cases_from_two_runs_is_unpaired_and_says_so():
+    a, b = np.log([1.1, 2.25, 3.2, 4.5]), np.log([1, 2, 3, 4])
+    ratio = in_turns(a).over(in_turns(b, run="other"))
+    expected = np.exp(stats.ttest_ind(a, b, equal_var=False).confidence_interval())
+    assert (ratio.interval(), ratio.notes) == (pytest.approx(expected), (UNPAIRED,))
+
+
+def stopped(truth, scatter, generator, looks=LOOKS):
+    """The estimate at the first look that gives a verdict, or at the last."""
+    logs = generator.normal(np.log(truth), scatter, LOOKS[-1])
+    for count in LOOKS:
+        if speedup_verdict(estimate := in_turns(logs[:count], looks)) != "undecided":
+            break
+    return estimate
+
+
+@pytest.mark.parametrize("scatter", [0.01, 0.1])
+def test_the_stopping_rule_keeps_its_error_rate_where_it_is_hardest(scatter):
+    """At the margin itself, every verdict comes from an interval that has missed the truth."""
+
+    def missed(looks):
+        generator = np.random.default_rng(14)
+        ends = [stopped(1.05, scatter, generator, looks).interval() for _ in range(2000)]
+        return np.mean([not low <= 1.05 <= high for low, high in ends])
+
+    assert 0.015 < missed(LOOKS) <= 0.05
+    assert missed(()) > 0.08  # the same looks, with the error rate not shared
+
+
+@pytest.mark.parametrize(("truth", "verdict"), [(1, "same"), (1 / 1.1, "slower")])
+def test_the_stopping_rule_decides(truth, verdict):
+    generator = np.random.default_rng(14)
+    verdicts = [speedup_verdict(stopped(truth, 0.06, generator)) for _ in range(300)]
+    assert verdicts.count(verdict) >= 297
+
+
+@pytest.mark.parametrize(
+    ("protocol", "looks"),
+    [
+        ({}, (4, 8, 16, 32, 64)),
+        ({"rounds": "6"}, (6,)),
+        ({"rounds": "6", "precision": "1%"}, (6,)),
+        ({"samples": "12"}, (4,)),
+        ({"samples": "12", "first_rounds": "3"}, (3, 6, 12, 24, 48)),
+        ({"extra_s": "0"}, (4,)),
+    ],
+)
+def test_given_rounds_and_samples_stay_exact(protocol, looks):
+    assert protocol_for("quick", protocol).looks == looks
+
+
+def pair(load_study, ratios, more=""):
+    def seconds(case):
+        drift = np.arange(1, len(ratios) + 1)
+        return (drift / (np.array(ratios) if case.variant == "cpu-vaes" else 1))[:, None].tolist()
+
+    return invented(load_study(STUDY + more), seconds, group=0, spent_s=0.5)
+
+
+def row_of(measured):
+    return summarise([measured]).iloc[-1]
+
+
+def test_a_small_sure_difference_is_worded_as_one_and_the_margin_can_be_set(load_study):
+    ratios = [1.044, 1.0441, 1.0439, 1.044]
+    row = row_of(pair(load_study, ratios))
+    assert (row.verdict, row.verdict_note) == ("same", "4.4% faster, within the 5% margin")
+    assert row_of(pair(load_study, ratios, "margin: 2%")).verdict == "faster"
+
+
+def test_an_open_answer_says_why_and_what_would_settle_it(load_study):
+    measured = pair(load_study, [0.96, 1.04, 0.98, 1.02])
+    assert row_of(measured).verdict_note == (
+        "the interval straddles the margin after 4 rounds; about 12 more (12 s) would settle it"
+    )
+    verdict, *_ = open_questions(measured)
+    assert (len(verdict.cases), verdict.rounds, verdict.needed) == (2, 4, 16)
+
+
+def test_only_a_wide_interval_asks_for_precision(load_study):
+    def seconds(case):
+        return [[1], [1.3], [0.8], [1]] if case.variant == "cpu-vaes" else [[9]] * 4
+
+    (question,) = open_questions(invented(load_study(STUDY), seconds, group=0))
+    assert ([case.variant for case in question.cases], question.is_verdict) == (["cpu-vaes"], False)
+
+
+def test_a_round_that_was_measured_again_counts_once_and_pairs_with_both_runs(load_study):
+    measured = pair(load_study, [2, 2, 2, 2])
+    baseline, other = measured.plan.cases
+    records = measured.history(baseline).records
+    records += [record | {"run": "later", "ns": {"wall": [7e9]}} for record in records]
+    assert measured.value(baseline, "time") == pytest.approx(7)
+    assert over_baseline(other, measured).interval() == pytest.approx((2, 2))
+
+
+def test_drift_between_runs_raises_no_alarm():
+    slower = in_turns(np.log([0.92, 0.921, 0.919]))
+    assert Ratio.of(slower, 0.05).verdict == "slower"
+    ratio = Ratio.of(slower, 0.05, drift=0.05)
+    assert (ratio.verdict, "drift" in ratio.note) == ("undecided", True)
+
+
+@pytest.mark.parametrize(
+    ("text", "share"), [("2%", 0.02), ("2", 0.02), ("0.5 %", 0.005), ("1,5%", 0.015)]
+)
+def test_a_percentage_is_read_as_people_type_it(text, share):
+    assert parse_share(text) == pytest.approx(share)
+
+
+@pytest.mark.parametrize("text", ["0.02", "0%", "-1%", "101%", "nan", ""])
+def test_an_ambiguous_or_impossible_percentage_is_refused(text):
+    with pytest.raises(InputError):
+        parse_share(text)
+
+
+@pytest.mark.parametrize("function", [peak, spread])
+def test_the_largest_of_equal_things_seldom_seems_larger(function):
+    generator = np.random.default_rng(14)
+    lows = [
+        function([in_turns(logs) for logs in generator.normal(0, 0.05, (8, 6))]).interval()[0]
+        for _ in range(300)
+    ]
+    assert np.mean(np.array(lows) > 1) < 0.05
+
+
+def test_a_real_spread_is_found_through_the_drift_of_rounds():
+    generator = np.random.default_rng(14)
+    logs = generator.normal(0, 0.005, (3, 6)) + generator.normal(0, 0.3, 6)
+    low, high = spread(
+        [in_turns(row + np.log(size)) for size, row in zip((1, 1.1, 1.2), logs, strict=True)]
+    ).interval()
+    assert 1.15 < low < 1.2 < high < 1.25
+
+
+@pytest.mark.parametrize("statistic", ["p99", "stddev"])
+def test_a_claim_on_a_tail_or_a_deviation_is_decided(load_study, statistic):
+    claims = f"""claims:
+  - id: a
+    text: a
+    tests:
+      - &test {{statistic: {statistic}, where: {{variant: cpu-vaes}}, over: baseline, above: 2}}
+  - {{id: b, text: b, tests: [{{<<: *test, above: 20}}]}}
+"""
+    generator = np.random.default_rng(14)
+
+    def seconds(case):
+        return generator.exponential(6 if case.variant == "cpu-vaes" else 1, (8, 200)).tolist()
+
+    judgements = judgements_of(invented(load_study(STUDY + claims), seconds, group=0))
+    assert [judgement.verdict for judgement in judgements] == ["holds", "does not hold"]
+
+
+@pytest.fixture
+def cases(load_study):
+    sizes = ", ".join(str(16 * count) for count in range(1, 21))
+    return load_study(STUDY.replace("1 MiB", sizes)).cases["quick"]
+
+
+def test_compared_cases_take_turns_as_far_as_there_is_room(cases):
+    a, b, c, d, e, *_ = cases
+    runs = groups([a, b, c, d, e], [(a, b), (c, d), (b, c)], lambda _: 1, most_bytes=3)
+    assert {frozenset(map(frozenset, run)) for run in runs} == {
+        frozenset([frozenset([a, b]), frozenset([c, d])]),
+        frozenset([frozenset([e])]),
+    }
+    (run,) = groups(cases, [cases], lambda _: 1, most_bytes=99)
+    assert sorted(map(len, run)) == [8, 16, 16]
+    assert partners({a}, [(a, b), (b, c)]) == {b}
+
+
+def test_time_goes_to_verdicts_first_and_then_to_the_cheapest(cases):
+    a, b, c, d, *_ = cases
+    questions = [
+        Question({a: 0.1}, 4, 8, is_verdict=False),
+        Question({b: 2}, 4, 8),
+        Question({c: 0.5}, 8, 16),
+        Question({d: 0}, 64, 128),
+    ]
+
+    def chosen(seconds):
+        return further_rounds(questions, LOOKS, seconds, {None: 0, Level(): 0})
+
+    assert (chosen(4), chosen(12), chosen(13)) == ({c: 8}, {c: 8, b: 4}, {c: 8, b: 4, a: 4})

@@ -1,0 +1,189 @@
+"""Kernels that skip their work, replay it, hide it, or are wrong now and then."""
+
+import pytest
+from conftest import built
+from simulator import simulated_toolchain
+from support import HAS_GPU, ROOT, invented, needs_gpu
+
+from analysis.answers import best_throughputs
+from analysis.findings import findings_of
+from analysis.speeds import speeds_of
+from cipherbench.model.cases import make_case
+from cipherbench.model.variant_files import find_variants
+from cipherbench.model.variants import SPLIT_PARTNERS
+from cipherbench.study.definition import StudyFile
+from harness.build.toolchain import Toolchain
+from harness.check.command import Checker
+from harness.measure.inspection import Inspector
+from harness.measure.worker import Worker, case_fields
+
+WRONG = ["skips", "replays", "every_fifth"]
+HIDING = ["ahead", "keeps_keystream"]
+FAULTS = {
+    "on_cpu.cpp": ["none", *WRONG, *HIDING, "remembers", "static_key"],
+    "on_gpu.cu": ["none", *WRONG, "ahead", "other_stream", "waits"],
+}
+
+
+class Faulty:
+    def __init__(self, file, toolchain, folder):
+        (folder / "study.yaml").write_text(f"""
+            name: faults
+            kernels:
+              - file: {ROOT}/tests/faults/{file}
+                name: it
+                include: {ROOT}/docs/tutorial/include
+                define: {{FAULT: [{", ".join(FAULTS[file])}]}}
+            sweeps: [{{variant: it, algorithm: aes-128-ctr, size: 1}}]""")
+        self.variants = StudyFile(folder / "study.yaml", {}).own
+        partners = {name: find_variants()[name] for name in SPLIT_PARTNERS}
+        self.worker = Worker(built(toolchain, self.variants | partners), 0, folder)
+
+    def case(self, fault, size=2**14, **axes):
+        axes |= {"variant": f"it+FAULT={fault}", "algorithm": "aes-128-ctr", "size": size}
+        return make_case(axes, self.variants)
+
+    def measure(self, *cases, samples=6):
+        jobs = [
+            case_fields(case, seed) | {"sampling": {"samples": samples}}
+            for seed, case in enumerate(cases)
+        ]
+        return self.worker.measure(jobs, 120)
+
+    def inspect(self, fault):
+        return Inspector(self.worker, self.variants)(self.case(fault))
+
+    def check(self, fault):
+        name = f"it+FAULT={fault}"
+        checker = Checker(self.worker, {name: self.variants[name]})
+        checker.seeded()
+        return checker
+
+
+@pytest.fixture(scope="module")
+def cpu(tmp_path_factory):
+    faulty = Faulty("on_cpu.cpp", Toolchain.find(), tmp_path_factory.mktemp("cpu"))
+    with faulty.worker:
+        yield faulty
+
+
+@pytest.fixture(scope="module")
+def gpu(tmp_path_factory):
+    toolchain = Toolchain.find() if HAS_GPU else simulated_toolchain()
+    faulty = Faulty("on_gpu.cu", toolchain, tmp_path_factory.mktemp("gpu"))
+    with faulty.worker:
+        yield faulty
+
+
+@pytest.fixture(params=["cpu", "gpu"])
+def either(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.mark.parametrize("fault", WRONG)
+def test_a_wrong_kernel_fails_and_its_neighbour_is_still_measured(either, fault):
+    right, wrong = either.measure(either.case("none"), either.case(fault))
+    assert (wrong["status"], wrong["cause"], "ns" in wrong) == ("failed", "wrong", False)
+    assert len(right["ns"]["kernel"]) == 6
+
+
+@pytest.mark.parametrize("fault", WRONG)
+def test_check_fails_it_too(either, fault):
+    assert "wrong output" in either.check(fault).failures[0]
+
+
+def test_check_passes_the_right_kernel_with_no_flag(either):
+    checker = either.check("none")
+    assert (checker.failures, checker.flags) == ([], {})
+
+
+@pytest.mark.parametrize("axes", [{"size": 2**22}, {"io": "file"}, {"size": 16}, {"passes": 3}])
+def test_a_replay_fails_on_every_path(cpu, axes):
+    assert cpu.measure(cpu.case("replays", **axes))[0]["cause"] == "wrong"
+
+
+@pytest.mark.parametrize("size", [16, 2**13])
+def test_no_pass_has_the_input_of_the_one_before(cpu, size):
+    (answer,) = cpu.measure(cpu.case("remembers", size, passes=1000))
+    assert answer["resolved"]["calls"] >= 6000
+    assert answer["resolved"]["shortcuts"] < 30  # the warm-up's and the untimed calls
+
+
+def test_a_kernel_with_a_static_key_can_take_turns_with_itself(cpu):
+    answers = cpu.measure(*(cpu.case("static_key", size) for size in (64, 128, 256)))
+    assert [answer["status"] for answer in answers] == ["ok"] * 3
+
+
+@pytest.mark.parametrize("fault", HIDING)
+def test_work_hidden_in_the_set_up_or_the_first_call_is_found(cpu, fault):
+    assert cpu.inspect(fault).setup_s_per_byte > 0
+    assert list(cpu.check(fault).flags) == [f"it+FAULT={fault}: set-up grows with the message"]
+
+
+@needs_gpu
+def test_work_hidden_in_the_set_up_is_found_on_a_gpu(gpu):
+    assert gpu.inspect("ahead").setup_s_per_byte > 0
+
+
+def test_a_launch_on_another_stream_is_named(gpu):
+    assert "launch on range.stream" in gpu.check("other_stream").failures[0]
+    assert gpu.inspect("other_stream").refusal(gpu.case("none"))["cause"] == "wrong"
+    assert not gpu.inspect("waits").evades_stream
+
+
+def test_a_gate_that_gave_up_is_counted(gpu):
+    plain, waiting = gpu.measure(gpu.case("none"), gpu.case("waits"), samples=2)
+    assert (plain.get("gate_gave_up"), waiting["gate_gave_up"]) == (None, 2)
+
+
+STUDY = """
+name: doubts
+sweeps:
+  - {variant: [cpu-ttable, cpu-openssl, gpu-ttable-shared], algorithm: aes-128-ctr, size: 1 GiB}
+headlines:
+  - {label: theirs, metric: throughput, where: {variant: cpu-openssl}}
+  - {label: ours, metric: throughput, where: {variant: cpu-ttable}}
+"""
+
+
+def measured_with(study, variant, gb_per_s, **fields):
+    measured = invented(
+        study, lambda case: [[case.size / 1e9 / (gb_per_s if case.variant == variant else 1)]] * 3
+    )
+    (case,) = (case for case in measured.plan.cases if case.variant == variant)
+    measured.history(case).records[0] |= fields
+    measured.history(case).records[-1] |= fields
+    return measured, case
+
+
+@pytest.mark.parametrize(
+    ("gb_per_s", "fields", "flag"),
+    [
+        (2383, {}, "faster than this machine's memory could deliver"),
+        (4, {"setup_s_per_byte": 1.75e-9}, "set-up grows with the message (0.500 GB/s with it)"),
+    ],
+)
+def test_a_figure_in_doubt_is_flagged_and_is_no_headline(load_study, gb_per_s, fields, flag):
+    measured, case = measured_with(load_study(STUDY), "cpu-ttable", gb_per_s, **fields)
+    assert measured.flags(case) == (flag,)
+    headlines = findings_of(measured).headlines
+    assert (headlines["ours"].value, headlines["theirs"].value) == (None, pytest.approx(1))
+    (best,) = best_throughputs(speeds_of([measured])).values()
+    assert best["CPU"].case.variant == "cpu-openssl"
+
+
+@pytest.mark.parametrize(("gb_per_s", "flags"), [(1500, 0), (1700, 1)])
+def test_a_cipher_on_a_gpu_can_have_half_of_its_memorys_peak(load_study, gb_per_s, flags):
+    measured, case = measured_with(
+        load_study(STUDY), "gpu-ttable-shared", gb_per_s, memory_bytes_per_s=3352e9
+    )
+    assert len(measured.doubts(case)) == flags
+
+
+def test_a_failed_reading_of_the_gpus_clock_breaks_nothing(load_study):
+    fields = {"ns": {"kernel": [1e9, 1e9]}, "gpu_clock_mhz": [1980], "throttle_reasons": [None, 4]}
+    measured, case = measured_with(
+        load_study(STUDY), "gpu-ttable-shared", 1, gate_gave_up=1, **fields
+    )
+    assert len(findings_of(measured).samples) == 11
+    assert [flag[:13] for flag in measured.flags(case)] == ["GPU throttled", "the gate gave"]
