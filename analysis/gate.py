@@ -74,8 +74,9 @@ class Gate:
 
     @property
     def slower(self) -> list[Line]:
-        means = [line for line in self.means if line.cases > 1 or not self.paired]
-        lines = means + self.cases if self.paired else means
+        lines = self.means
+        if self.paired:  # the mean of one case would repeat that case
+            lines = [line for line in self.means if line.cases > 1] + self.cases
         return [line for line in lines if line.ratio.verdict == SLOWER]
 
     @property

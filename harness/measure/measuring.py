@@ -1,17 +1,16 @@
 """The measure job: the rounds that one study lacks, and more while an answer is open."""
 
-import time
 from collections.abc import Collection
 
 from analysis.measured import Measured
 from analysis.questions import comparisons, open_questions
 from cipherbench.model.cases import Case
-from cipherbench.store import journal
 from cipherbench.study.targets import Target
 from cipherbench.workflow.job_frame import report_progress
 from cipherbench.workflow.run import Run
 from harness.build.binaries import Binaries
 from harness.measure.outstanding import is_settled, lacking_rounds, request_digest
+from harness.measure.recording import note_in_journal
 from harness.measure.rounds import Rounds
 from harness.measure.schedule import further_rounds, partners
 
@@ -34,12 +33,7 @@ class Measuring:
         request = request_digest(self._plan, self._target)
         if self._protocol.extra_s and request not in self._journals.concluded:
             self._further_rounds()
-            name = self._run.results.journal_file(self._plan.name, self._run.id, 0)
-            file = journal.unsealed(name)
-            journal.append(
-                file, {"run": self._run.id, "round": 0, "time": time.time(), "concluded": request}
-            )
-            journal.seal(file)
+            note_in_journal(self._run, self._plan, concluded=request)
 
     def _first_rounds(self) -> None:
         """A case that is compared with one that lacks a round is measured again beside it."""

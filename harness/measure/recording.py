@@ -98,6 +98,11 @@ def replace_samples(run: Run, target: Target, plan: Plan) -> None:
         case.id: sorted({record["run"] for record in histories[case.id].records})
         for case in target.cases
     }
-    file = run.results.journal_file(plan.name, run.id, 0)
-    journal.append(file, {"run": run.id, "round": 0, "time": time.time(), "replaces": runs})
+    note_in_journal(run, plan, replaces=runs)
+
+
+def note_in_journal(run: Run, plan: Plan, **fields: object) -> None:
+    """A line that is of no round, and so stands in round 0."""
+    file = journal.unsealed(run.results.journal_file(plan.name, run.id, 0))
+    journal.append(file, {"run": run.id, "round": 0, "time": time.time(), **fields})
     journal.seal(file)
