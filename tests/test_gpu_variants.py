@@ -65,6 +65,14 @@ def test_without_clmad_gcm_takes_its_tables_and_says_so(simulated_harness, varia
     assert checker.failures == [] and checker.counts[BANKED]["passed"] > 100
 
 
+@pytest.mark.parametrize("blocks_to_wrap", [1, 32, 77, 313, 400])
+def test_chacha_carries_into_the_nonce_anywhere_in_a_message(blocks_to_wrap, gpu_worker):
+    iv = (2**40 - blocks_to_wrap).to_bytes(16, "little").hex()
+    for grid in (None, "1x32", "3x64"):
+        axes = {"algorithm": "chacha20", "size": 20_001, "iv": iv, "grid": grid}
+        assert verify(gpu_worker, variant="gpu-chacha", **axes)["status"] == "ok"
+
+
 @pytest.mark.parametrize("byte", [0x00, 0xFF])
 def test_poly1305_carries_at_the_extremes(byte, gpu_worker):
     """Decryption hashes its input, and so that can be chosen. The tag is OpenSSL's."""

@@ -6,8 +6,9 @@
 namespace cipherbench::chacha {
 
 inline constexpr std::uint64_t block_bytes = 64;
-/// Rotations and exclusive ors; the additions can go to another pipe.
-inline constexpr std::uint64_t logic_in_a_block = 20 * 4 * 8 + 16;
+/// Rotations and exclusive ors, in the quarter rounds that `Keystream` leaves to each block. The
+/// additions can go to another pipe.
+inline constexpr std::uint64_t logic_in_a_block = 77 * 8 + 16;
 
 using State = std::array<Word, 16>;
 
@@ -31,36 +32,54 @@ inline State state_at(const Request& request, std::uint64_t offset) {
     return state;
 }
 
-/// That many blocks on from `first`.
-CIPHERBENCH_PORTABLE State keystream(State first, std::uint64_t blocks) {
-    const std::uint64_t counter = (std::uint64_t{first[13]} << 32U | first[12]) + blocks;
-    first[12] = static_cast<Word>(counter);
-    first[13] = static_cast<Word>(counter >> 32U);
-    State x = first;
+/// Quarters 0 to 3 are the columns, and 4 to 7 the diagonals.
+CIPHERBENCH_PORTABLE void quarter_round(State& x, int quarter) {
     const auto step = [&](int sum, int term, int turned, unsigned count) {
         x[sum] += x[term];
         x[turned] = hash::rotate_left(x[turned] ^ x[sum], count);
     };
-    CIPHERBENCH_UNROLL
-    for (int rounds = 0; rounds < 20; rounds += 2) {
-        CIPHERBENCH_UNROLL
-        for (int quarter = 0; quarter < 8; ++quarter) {
-            const int a = quarter % 4;
-            const int slant = quarter / 4; // columns, and then diagonals
-            const int b = 4 + (a + slant) % 4;
-            const int c = 8 + (a + 2 * slant) % 4;
-            const int d = 12 + (a + 3 * slant) % 4;
-            step(a, b, d, 16);
-            step(c, d, b, 12);
-            step(a, b, d, 8);
-            step(c, d, b, 7);
+    const int a = quarter % 4;
+    const int slant = quarter / 4;
+    const int b = 4 + (a + slant) % 4;
+    const int c = 8 + (a + 2 * slant) % 4;
+    const int d = 12 + (a + 3 * slant) % 4;
+    step(a, b, d, 16);
+    step(c, d, b, 12);
+    step(a, b, d, 8);
+    step(c, d, b, 7);
+}
+
+/// Blocks whose counters differ in the low word alone. That word reaches one column of the first
+/// round, so the other three are done once.
+class Keystream {
+  public:
+    explicit Keystream(const State& first) : first_(first), begun_(first) {
+        for (int column = 1; column < 4; ++column) {
+            quarter_round(begun_, column);
         }
     }
-    CIPHERBENCH_UNROLL
-    for (int i = 0; i < 16; ++i) {
-        x[i] += first[i];
+
+    /// How many blocks there are before the low word wraps.
+    [[nodiscard]] std::uint64_t blocks() const { return std::uint64_t{~first_[12]} + 1; }
+
+    [[nodiscard]] CIPHERBENCH_PORTABLE State block(Word index) const {
+        State x = begun_;
+        x[12] += index;
+        quarter_round(x, 0);
+        CIPHERBENCH_UNROLL
+        for (int quarter = 4; quarter < 80; ++quarter) {
+            quarter_round(x, quarter % 8);
+        }
+        CIPHERBENCH_UNROLL
+        for (int i = 0; i < 16; ++i) {
+            x[i] += first_[i] + (i == 12 ? index : 0);
+        }
+        return x;
     }
-    return x;
-}
+
+  private:
+    State first_;
+    State begun_;
+};
 
 } // namespace cipherbench::chacha

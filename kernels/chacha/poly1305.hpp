@@ -9,9 +9,9 @@
 
 namespace cipherbench::chacha::poly1305 {
 
-/// Limbs of 26 bits, the least first. Each may have one bit more.
+/// Limbs of 26 bits, the least first. Each may have two bits more.
 using Element = std::array<Word, 5>;
-/// The same limbs before their carries. They have room for four products.
+/// The same limbs before their carries.
 using Wide = std::array<std::uint64_t, 5>;
 /// r to the power 2^k, for the 2^34 blocks of the longest message.
 using Squares = std::array<Element, 35>;
@@ -39,23 +39,23 @@ CIPHERBENCH_PORTABLE Factor factor_of(const Element& r) {
     return {5 * r[1], 5 * r[2], 5 * r[3], 5 * r[4], r[0], r[1], r[2], r[3], r[4]};
 }
 
-CIPHERBENCH_PORTABLE Wide multiply_add(const Element& a, const Factor& factor, Wide sum = {}) {
+/// Limb k of a product, plus `sum`.
+CIPHERBENCH_PORTABLE std::uint64_t product_limb(const Element& a, const Factor& factor, int k,
+                                                std::uint64_t sum) {
     CIPHERBENCH_UNROLL
     for (int i = 0; i < 5; ++i) {
-        CIPHERBENCH_UNROLL
-        for (int k = 0; k < 5; ++k) {
-            sum[k] = multiply_wide(a[i], factor[4 + k - i], sum[k]);
-        }
+        sum = multiply_wide(a[i], factor[4 + k - i], sum);
     }
     return sum;
 }
 
-CIPHERBENCH_PORTABLE Element carried(const Wide& sum) {
+/// `add_limb(k, carry)` adds the sum's limb k to the carry from the limb before.
+template <class AddLimb> CIPHERBENCH_PORTABLE Element carried_through(const AddLimb& add_limb) {
     Element a;
     std::uint64_t carry = 0;
     CIPHERBENCH_UNROLL
     for (int k = 0; k < 5; ++k) {
-        carry += sum[k];
+        carry = add_limb(k, carry);
         a[k] = static_cast<Word>(carry) & limb_mask;
         carry >>= limb_bits;
     }
@@ -65,8 +65,14 @@ CIPHERBENCH_PORTABLE Element carried(const Wide& sum) {
     return a;
 }
 
+CIPHERBENCH_PORTABLE Element carried(const Wide& sum) {
+    return carried_through([&](int k, std::uint64_t carry) { return carry + sum[k]; });
+}
+
 CIPHERBENCH_PORTABLE Element product(const Element& a, const Element& b) {
-    return carried(multiply_add(a, factor_of(b)));
+    const Factor factor = factor_of(b);
+    return carried_through(
+        [&](int k, std::uint64_t carry) { return product_limb(a, factor, k, carry); });
 }
 
 CIPHERBENCH_PORTABLE Element raised(Element value, std::uint64_t exponent, const Squares& squares) {
@@ -77,6 +83,47 @@ CIPHERBENCH_PORTABLE Element raised(Element value, std::uint64_t exponent, const
     }
     return value;
 }
+
+/// Horner's rule, four blocks at a time, for a thread that takes one block in every `apart`.
+///
+/// Each word of the first three blocks has a multiplier of its own. That takes 20 products a block
+/// where limbs take 25, and no shifts.
+class Stride {
+  public:
+    Stride(std::uint64_t apart, const Squares& squares)
+        : step_(factor_of(raised({1}, 4 * apart, squares))) {
+        for (std::size_t block = 0; block < weights_.size(); ++block) {
+            Element weight = raised({1}, (3 - block) * apart, squares);
+            for (Element& of_word : weights_[block]) {
+                of_word = weight;
+                weight = product(weight, element_of({0, 1}, 0));
+            }
+            ones_ = carried(plus(widened(ones_), weight));
+        }
+    }
+
+    CIPHERBENCH_PORTABLE Element operator()(const Element& running,
+                                            const std::array<aes::Block, 4>& text) const {
+        Element next = carried_through([&](int k, std::uint64_t sum) {
+            CIPHERBENCH_UNROLL
+            for (int i = 0; i < 12; ++i) {
+                sum = multiply_wide(text[i / 4][i % 4], weights_[i / 4][i % 4][k], sum);
+            }
+            return product_limb(running, step_, k, sum);
+        });
+        const Element last = element_of(text[3]);
+        CIPHERBENCH_UNROLL
+        for (int k = 0; k < 5; ++k) {
+            next[k] += last[k] + ones_[k];
+        }
+        return next;
+    }
+
+  private:
+    Factor step_;
+    std::array<std::array<Element, 4>, 3> weights_{};
+    Element ones_{}; ///< What the ones after those three blocks add.
+};
 
 /// The least residue of the sum, plus the second half of the key, modulo 2^128.
 CIPHERBENCH_PORTABLE aes::Block tag_of(const Wide& sum, const aes::Block& pad) {
@@ -103,7 +150,7 @@ struct Setup {
         : exponent(divide_up(request.bytes, aes::block_bytes) + 1) {
         State first = state_at(request, 0);
         first[12] = 0;
-        const State key = keystream(first, 0);
+        const State key = Keystream(first).block(0);
         constexpr Word clamp = 0x0FFFFFFCU;
         squares[0] =
             element_of({key[0] & (clamp | 3U), key[1] & clamp, key[2] & clamp, key[3] & clamp}, 0);

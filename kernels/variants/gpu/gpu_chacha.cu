@@ -29,26 +29,31 @@ using Pieces = std::array<Block, 4>;
 struct Work {
     const std::uint8_t* in;
     std::uint8_t* out;
-    std::uint64_t bytes;
-    chacha::State first;
+    chacha::Keystream keystream;
+    Word tiles; ///< Whole ones.
+    Word run;   ///< Tiles for each warp.
+    Word bytes_left;
 };
 
-__device__ Pieces tile_keystream(const Work& work, std::uint64_t tile) {
+__device__ Pieces tile_keystream(const Work& work, Word tile) {
     const Word lane = threadIdx.x % warp_lanes;
-    const chacha::State x = chacha::keystream(work.first, tile * warp_lanes + lane);
-    auto* turn = reinterpret_cast<uint4*>(gpu::dynamic_shared_memory()) + 4 * (threadIdx.x - lane);
-    const auto without_conflicts = [](Word piece) { return piece ^ piece / 8 % 4; };
+    const chacha::State x = work.keystream.block(tile * warp_lanes + lane);
+    // Piece p lies at p ^ (p / 8 % 4), where no two of eight neighbouring lanes share a bank.
+    const auto at = [](Word offset) -> uint4& {
+        return *reinterpret_cast<uint4*>(gpu::dynamic_shared_memory() + offset);
+    };
+    const Word written = 64 * threadIdx.x + (8 * threadIdx.x & 48U);
+    const Word read = 64 * (threadIdx.x - lane) + 16 * (lane ^ lane / 8);
     __syncwarp();
 #pragma unroll
     for (int i = 0; i < 4; ++i) {
-        turn[without_conflicts(4 * lane + i)] = {x[4 * i], x[4 * i + 1], x[4 * i + 2],
-                                                 x[4 * i + 3]};
+        at(written ^ 16 * i) = {x[4 * i], x[4 * i + 1], x[4 * i + 2], x[4 * i + 3]};
     }
     __syncwarp();
     Pieces stream;
 #pragma unroll
     for (int i = 0; i < 4; ++i) {
-        const uint4 piece = turn[without_conflicts(lane) + warp_lanes * i];
+        const uint4 piece = at(read + 16 * warp_lanes * i);
         stream[i] = {piece.x, piece.y, piece.z, piece.w};
     }
     return stream;
@@ -63,37 +68,36 @@ struct Unhashed {
 };
 
 /// Each warp takes a run of whole tiles, and the first also takes what is left.
-template <class Hash>
-__device__ void encrypt_share(const Work& work, std::uint64_t run, Hash&& hash) {
+template <class Hash> __device__ void encrypt_share(const Work& work, Hash&& hash) {
     const Word lane = threadIdx.x % warp_lanes;
     const std::uint64_t warp = gpu::place_in_grid().thread / warp_lanes;
-    const std::uint64_t tiles = work.bytes / tile_bytes;
-    const std::uint64_t end = lesser((warp + 1) * run, tiles);
-    for (std::uint64_t tile = warp * run; tile < end; ++tile) {
-        const std::uint64_t first = tile * tile_pieces + lane;
+    const auto start = static_cast<Word>(lesser(warp * work.run, work.tiles));
+    const Word end = std::min(start + work.run, work.tiles);
+    for (Word tile = start; tile < end; ++tile) {
+        const std::uint64_t first = tile * tile_bytes + lane * aes::block_bytes;
         Pieces in;
 #pragma unroll
         for (int i = 0; i < 4; ++i) {
-            in[i] = aes::load_block(work.in, first + warp_lanes * i);
+            in[i] = aes::load_block(work.in + first, warp_lanes * i);
         }
         Pieces out = tile_keystream(work, tile);
 #pragma unroll
         for (int i = 0; i < 4; ++i) {
             out[i] = aes::exclusive_or(in[i], out[i]);
-            aes::store_block(work.out, first + warp_lanes * i, out[i]);
+            aes::store_block(work.out + first, warp_lanes * i, out[i]);
         }
         hash.absorb(in, out);
     }
-    if (warp * run < end) {
+    if (start < end) {
         hash.close(end * tile_pieces - warp_lanes + lane);
     }
-    if (warp != 0 || work.bytes % tile_bytes == 0) {
+    if (work.bytes_left == 0 || warp != 0) {
         return;
     }
-    Pieces stream = tile_keystream(work, tiles);
-    for (std::uint64_t piece = tiles * tile_pieces + lane; 16 * piece < work.bytes;
-         piece += warp_lanes) {
-        const auto count = static_cast<int>(lesser(work.bytes - 16 * piece, 16));
+    Pieces stream = tile_keystream(work, work.tiles);
+    for (Word left = lane; 16 * left < work.bytes_left; left += warp_lanes) {
+        const std::uint64_t piece = work.tiles * tile_pieces + left;
+        const auto count = static_cast<int>(lesser(work.bytes_left - 16 * left, 16));
         const Block in = aes::load_cells<std::uint8_t>(work.in, piece, count);
         const Block out = aes::first_bytes(aes::exclusive_or(in, stream[0]), count);
         aes::store_cells<std::uint8_t>(work.out, piece, count, out);
@@ -102,14 +106,12 @@ __device__ void encrypt_share(const Work& work, std::uint64_t run, Hash&& hash) 
     }
 }
 
-__global__ void __launch_bounds__(1024) chacha20(Work work, std::uint64_t run) {
-    encrypt_share(work, run, Unhashed{});
-}
+__global__ void __launch_bounds__(1024) chacha20(Work work) { encrypt_share(work, Unhashed{}); }
 
 using Limb = unsigned long long; // as atomicAdd takes it
 
 struct Hashing {
-    std::array<poly1305::Factor, 4> steps; ///< r to the powers 32, 64, 96 and 128.
+    poly1305::Stride stride;
     poly1305::Squares squares;
     std::uint64_t exponent; ///< Of the range's first piece.
     Limb* sum;
@@ -122,13 +124,7 @@ template <bool Encrypting> struct Sum {
     poly1305::Wide total{};
 
     __device__ void absorb(const Pieces& in, const Pieces& out) {
-        const Pieces& text = Encrypting ? out : in;
-        poly1305::Wide sum = poly1305::widened(poly1305::element_of(text[3]));
-#pragma unroll
-        for (int i = 0; i < 3; ++i) {
-            sum = poly1305::multiply_add(poly1305::element_of(text[i]), hashing.steps[2 - i], sum);
-        }
-        running = poly1305::carried(poly1305::multiply_add(running, hashing.steps[3], sum));
+        running = hashing.stride(running, Encrypting ? out : in);
     }
 
     __device__ void close(std::uint64_t last) {
@@ -144,9 +140,9 @@ template <bool Encrypting> struct Sum {
 
 template <bool Encrypting>
 __global__ void __launch_bounds__(1024)
-    chacha20_poly1305(Work work, std::uint64_t run, const __grid_constant__ Hashing hashing) {
+    chacha20_poly1305(Work work, const __grid_constant__ Hashing hashing) {
     Sum<Encrypting> hash{hashing};
-    encrypt_share(work, run, hash);
+    encrypt_share(work, hash);
     gpu::admit_next_launch();
     const Word lane = threadIdx.x % warp_lanes;
     poly1305::Element limbs = poly1305::carried(hash.total);
@@ -179,8 +175,8 @@ __global__ void poly1305_tag(Limb* sum, poly1305::Element addend, Block pad, gpu
 
 template <class... Arguments> class ChaChaVariant : public Variant {
   public:
-    ChaChaVariant(const Request& request, void (*kernel)(Work, std::uint64_t, Arguments...),
-                  const Tuning& tuning, std::uint64_t threads)
+    ChaChaVariant(const Request& request, void (*kernel)(Work, Arguments...), const Tuning& tuning,
+                  std::uint64_t threads)
         : request_(request), launcher_({kernel, threads, shared_bytes(tuning, threads)}, tuning) {
         launcher_.require_whole_warps("to share tiles");
     }
@@ -194,13 +190,25 @@ template <class... Arguments> class ChaChaVariant : public Variant {
     }
 
   protected:
+    /// A range is cut where the counter's low word wraps. Under Poly1305 it never does.
     void launch(const Range& range, Arguments... arguments) {
-        const std::uint64_t tiles = range.bytes / tile_bytes;
-        const std::uint64_t items = tiles * warp_lanes;
-        const std::uint64_t warps =
-            launcher_.blocks_for(items) * launcher_.threads_per_block() / warp_lanes;
-        const Work work{range.in, range.out, range.bytes, chacha::state_at(request_, range.offset)};
-        launcher_.launch(items, range.stream, work, divide_up(tiles, warps), arguments...);
+        for (std::uint64_t at = 0; at < range.bytes;) {
+            const chacha::Keystream keystream(chacha::state_at(request_, range.offset + at));
+            const std::uint64_t bytes =
+                lesser(range.bytes - at, keystream.blocks() * chacha::block_bytes);
+            const std::uint64_t tiles = bytes / tile_bytes;
+            const std::uint64_t items = tiles * warp_lanes;
+            const std::uint64_t warps =
+                launcher_.blocks_for(items) * launcher_.threads_per_block() / warp_lanes;
+            const Work work{range.in + at,
+                            range.out + at,
+                            keystream,
+                            static_cast<Word>(tiles),
+                            static_cast<Word>(divide_up(tiles, warps)),
+                            static_cast<Word>(bytes % tile_bytes)};
+            launcher_.launch(items, range.stream, work, arguments...);
+            at += bytes;
+        }
     }
 
   private:
@@ -210,7 +218,7 @@ template <class... Arguments> class ChaChaVariant : public Variant {
     }
 
     Request request_;
-    gpu::Launcher<Work, std::uint64_t, Arguments...> launcher_;
+    gpu::Launcher<Work, Arguments...> launcher_;
 };
 
 class Plain final : public ChaChaVariant<> {
@@ -229,15 +237,10 @@ class Authenticated final : public ChaChaVariant<Hashing> {
                         request.direction == Direction::encrypt ? chacha20_poly1305<true>
                                                                 : chacha20_poly1305<false>,
                         request.tuning, 1024),
-          setup_(request), delivery_(request) {
-        for (std::size_t i = 0; i < steps_.size(); ++i) {
-            steps_[i] =
-                poly1305::factor_of(poly1305::raised({1}, warp_lanes * (i + 1), setup_.squares));
-        }
-    }
+          setup_(request), stride_(warp_lanes, setup_.squares), delivery_(request) {}
 
     void enqueue(const Range& range) override {
-        launch(range, {steps_, setup_.squares, setup_.exponent - range.offset / aes::block_bytes,
+        launch(range, {stride_, setup_.squares, setup_.exponent - range.offset / aes::block_bytes,
                        sum_.for_adding<Limb>()});
     }
 
@@ -248,7 +251,7 @@ class Authenticated final : public ChaChaVariant<Hashing> {
 
   private:
     poly1305::Setup setup_;
-    std::array<poly1305::Factor, 4> steps_{};
+    poly1305::Stride stride_;
     gpu::Delivery delivery_;
     gpu::Accumulator sum_;
     gpu::Launcher<Limb*, poly1305::Element, Block, gpu::Delivery, std::uint8_t*> tag_launcher_{
