@@ -197,8 +197,9 @@ def geometric_mean(estimates: Sequence[Estimate]) -> Estimate:
         for source, rounds in estimate.factors.items():
             factors[source] = factors.get(source, 0) + rounds / sum(known)
     if 2 * sum(known) <= len(estimates):
-        return Estimate(math.exp(logs.mean()))
-    factors[next(iter(factors))] += logs.mean() - logs[known].mean()
+        factors = dict(min(estimates, key=lambda estimate: estimate.rounds).factors)
+    else:
+        factors[next(iter(factors))] += logs.mean() - logs[known].mean()
     looks = max((estimate.looks for estimate in estimates), key=len)
     cases = {case: seconds for estimate in estimates for case, seconds in estimate.cases.items()}
     return Estimate(math.exp(logs.mean()), factors, looks=looks, cases=cases)

@@ -98,7 +98,7 @@ def _speedup(speedup: Estimate, margin: float) -> Question:
 
 def _could_narrow(estimate: Estimate) -> bool:
     """Not if it is of one named round, or has no logarithm."""
-    return estimate.rounds >= min(2, estimate.looks[0])
+    return estimate.rounds >= min((2, *estimate.looks))
 
 
 def _imprecise(measured: Measured) -> Iterator[Question]:

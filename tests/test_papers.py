@@ -13,6 +13,7 @@ from analysis.estimates import mean_bound
 from analysis.evaluate import evaluate
 from analysis.grids import fill_grid
 from analysis.paper import Paper
+from analysis.questions import open_questions
 from analysis.verdicts import judge, judgements_of, verdict_of
 from cipherbench.model.metrics import PHASES
 from cipherbench.model.variant_files import find_variants
@@ -232,6 +233,30 @@ def test_every_claim_fails_on_data_without_its_effect(name):
         if claim in OF_SAMENESS
     }
     assert {claim for claim, verdict in verdicts.items() if verdict != "does not hold"} == set()
+
+
+@pytest.mark.parametrize("rounds", [[1], [2], [0, 1, 2, 3, 4, 4]], ids=["one", "two", "ragged"])
+@pytest.mark.parametrize("name", shipped_studies())
+def test_a_run_under_way_can_tell_which_answers_are_open(name, rounds):
+    generator = random.Random(name)
+
+    def seconds(_case):
+        return [[1]] * generator.choice(rounds) or "too slow"
+
+    measured = invented(shipped(name), seconds, "quick", group=0)
+    for case in measured.plan.cases:
+        for record in measured.records(case):
+            record["ns"] = {phase: [generator.uniform(1e6, 2e6)] for phase in PHASES}
+    questions = open_questions(measured)
+    assert questions
+    assert all(question.cases and question.needed > question.rounds for question in questions)
+
+
+def test_an_average_of_too_few_rounds_says_so():
+    measured = invented(shipped("bobrov2010"), lambda _case: [[1], [2]], "quick")
+    results = (result for one in judgements_of(measured) for result in one.results)
+    averages = [one for one in results if one.test.function == "average" and one.estimate.value]
+    assert {one.remark.split(";")[0] for one in averages} == {"fewer than 3 rounds"}
 
 
 @pytest.mark.parametrize("name", CLAIMS)
