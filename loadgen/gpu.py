@@ -17,6 +17,8 @@ _READ_S = 0.35
 #: NVML averages over 1/6 s on some GPUs and 1 s on others. The longer wait is used only when the
 #: reading after the shorter one misses the target.
 _WINDOWS_S = (0.25, 0.8)
+_LONGEST_WINDOW_S = 1
+_IDLE_PERCENT = 10
 _TOLERANCE_POINTS = 2.5
 _MOST_CORRECTIONS = 3
 
@@ -82,6 +84,16 @@ class GpuLoad:
             raise LoadUnavailableError(
                 f"the GPU load stopped: {answer or 'it was ended'}"
             ) from None
+
+
+def background_utilisation(uuid: str | None, seconds: float) -> float | None:
+    """The least of the readings over that time. At first NVML's window may still hold our own last
+    kernels, so a GPU that looks busy is watched until a whole window has passed without them."""
+    polled = poll_utilisation(uuid, seconds)
+    while polled and min(polled) > _IDLE_PERCENT and seconds < 2 * _LONGEST_WINDOW_S:
+        polled += poll_utilisation(uuid, _POLL_S)
+        seconds += _POLL_S
+    return min(polled, default=None)
 
 
 def poll_utilisation(uuid: str | None, seconds: float) -> list[float]:

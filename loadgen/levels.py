@@ -8,7 +8,7 @@ from subprocess import Popen
 
 from cipherbench.model.cases import Case
 from loadgen.cpu import CpuMeter, cpu_load
-from loadgen.gpu import Gpu, GpuLoad, gpu_load, poll_utilisation
+from loadgen.gpu import Gpu, GpuLoad, background_utilisation, gpu_load
 from loadgen.process import LoadUnavailableError, has_ended
 
 _SETTLE_S = 0.3
@@ -60,9 +60,8 @@ class Held:
             reading = {"gpu_load": percent, "gpu_meter": load.meter}
         else:
             seconds = _LOADED_READ_S if self.level.cpu else _IDLE_READ_S
-            polled = poll_utilisation(self.gpu.uuid if self.gpu else None, seconds)
-            # Take the minimum: at first, NVML's window may still include our own last kernel.
-            reading = {"gpu_load": min(polled, default=None)}
+            uuid = self.gpu.uuid if self.gpu else None
+            reading = {"gpu_load": background_utilisation(uuid, seconds)}
         return {"cpu_load": meter.percent(), **reading}
 
 

@@ -62,6 +62,14 @@ def test_with_no_stress_ng_the_level_is_unavailable(monkeypatch):
         pass
 
 
+@pytest.mark.parametrize(("busy_polls", "reading"), [(0, 0), (30, 0), (1000, 80)])
+def test_our_own_last_kernels_are_not_read_as_other_load(busy_polls, reading, monkeypatch):
+    polls = iter([80] * busy_polls)
+    monkeypatch.setattr(nvml, "utilisation", lambda _uuid: next(polls, 0))
+    with hold(Level(), Gpu(0, "GPU-0", None)) as held:
+        assert held.read()["gpu_load"] == reading
+
+
 @needs_stress_ng
 def test_a_load_that_dies_is_noticed():
     with hold(Level(20, "compute"), None) as held:
