@@ -156,6 +156,8 @@ def test_a_table_that_is_cut_or_scaled_is_refused():
         ("cipherbench::<unnamed>::keccak_shared(cipherbench::hash::Work)", "keccak_shared"),
         ("void unnamed>::banked<aes::Form<10, 0>, 4>(Work, Keys)", "banked<Form<10, 0>, 4>"),
         ("void (anonymous namespace)::k<(a::Mode)1, (bool)0>(int)", "k<(Mode)1, (bool)0>"),
+        ("void unnamed>::up<unnamed>::Tree<unnamed>::Sha3>>(unnamed>::Climb)", "up<Tree<Sha3>>"),
+        ("void <unnamed>::up<<unnamed>::Blake3>(<unnamed>::Climb)", "up<Blake3>"),
         ("plain", "plain"),
     ],
 )

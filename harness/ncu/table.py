@@ -44,7 +44,8 @@ def number(text: str) -> float | None:
 
 def kernel_name(signature: str) -> str:
     """With its template arguments, which tell kernels apart; but no namespaces or parameters."""
-    name = re.sub(r"(\w+|<?unnamed>|\(anonymous namespace\))::", "", signature)
+    # ncu may drop the "<" of "<unnamed>", so one that follows a name opens a template's arguments.
+    name = re.sub(r"(\w+|(?<!\w)<unnamed>|unnamed>|\(anonymous namespace\))::", "", signature)
     name = name.removeprefix("void ")
     depth = 0
     for index, character in enumerate(name):
