@@ -43,7 +43,12 @@ sweeps:
   - implementation: [GPU batch, OpenSSL all threads]
     algorithm: &batched [sha-256, sha3-256]
     message_size: 4 KiB
-    message_lengths: [equal, varied]
+    size: 1 GiB
+    quick: none
+  - implementation: GPU batch
+    algorithm: *batched
+    message_size: 4 KiB
+    message_lengths: varied
     size: 1 GiB
     quick: none
 
@@ -98,7 +103,7 @@ exhibits:
     kind: table
     caption: >-
       Hashing 1 GiB of messages of 4 KiB, and of lengths from 0 to 8 KiB. The GPU sorts those by
-      length, on the clock.
+      length, on the clock. The CPU's threads can share only a batch of equal messages.
     metric: throughput
     where: {implementation: GPU batch, message_size: 4 KiB, size: 1 GiB}
     rows: {algorithm: *batched}
@@ -106,4 +111,4 @@ exhibits:
       - {label: "GPU, equal"}
       - {label: "GPU, varied", where: {message_lengths: varied}}
       - {label: Share of its ceiling, metric: ceiling_share, where: {message_lengths: varied}}
-      - {label: "OpenSSL all threads, varied", where: {implementation: OpenSSL all threads, message_lengths: varied}}
+      - {label: "OpenSSL all threads, equal", where: {implementation: OpenSSL all threads}}
