@@ -460,7 +460,7 @@ causes:
         below: 3.5
   - id: gpu-gained-more-than-serial
     text: >-
-      The GPU has gained more on the thesis's machine than the CPU has. At granularity 100 it is over
+      The GPU has gained more speed since the thesis than the CPU has. At granularity 100 it is over
       10 times faster than published, and serial is under 10 times faster.
     explains: neelap-7
     tests:
@@ -471,7 +471,7 @@ causes:
         above: 3.25
   - id: gpu-gained-more-than-pthreads
     text: >-
-      At granularity 10 the GPU has gained more on the thesis's machine than Pthreads have. It is over
+      At granularity 10 the GPU has gained more speed since the thesis than Pthreads have. It is over
       13 times faster than published, and they are under 13 times faster.
     explains: neelap-8
     tests:
