@@ -12,7 +12,6 @@ from cipherbench.model.counters import Counter, Launch
 from cipherbench.store.profile_store import KernelLaunch, Missing, Profile, ProfileStore
 from cipherbench.store.result_set import ResultSet
 from cipherbench.study.plan import Plan
-from cipherbench.study.profile_selection import marked_cases
 
 
 @dataclass(frozen=True)
@@ -48,7 +47,7 @@ def study_profiles(results: ResultSet, plan: Plan, summary: pd.DataFrame) -> Stu
     store = ProfileStore(results, plan)
     rows = {row["case"]: row for row in summary.to_dict("records")}
     profiles = StudyProfiles(plan, [], {})
-    for case in marked_cases(plan.study.document, plan.catalogue):
+    for case in plan.marked:
         profile = store.read(case)
         if isinstance(profile, Missing):
             profiles.missing[case] = profile

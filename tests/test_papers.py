@@ -21,7 +21,6 @@ from cipherbench.study.definition import StudyFile
 from cipherbench.study.finding import locate_study, shipped_studies
 from cipherbench.study.forecast import memory_needed
 from cipherbench.study.plan import Plan
-from cipherbench.study.profile_selection import marked_cases
 from cipherbench.study.published import parse_published
 
 
@@ -88,9 +87,7 @@ def test_the_frontier_fills_every_exhibit_that_its_preset_plans(name, preset):
 @pytest.mark.parametrize("preset", ["quick", "standard"])
 def test_every_gpu_variant_is_profiled_in_some_study(preset):
     plans = [Plan.of(shipped(name), preset) for name in [*EXHIBITS, *FRONTIERS]]
-    marked = {
-        c.variant for plan in plans for c in marked_cases(plan.study.document, plan.catalogue)
-    }
+    marked = {c.variant for plan in plans for c in plan.marked}
     assert marked == {name for name in find_variants() if name.startswith("gpu-")}
 
 

@@ -17,6 +17,8 @@ from cipherbench.base.errors import InputError
 from cipherbench.model.cases import make_case
 from cipherbench.store import journal
 from cipherbench.store.profile_store import Profile, ProfileStore
+from cipherbench.study.plan import Plan
+from cipherbench.study.presets import PRESETS
 from cipherbench.study.profile_selection import marked_cases
 from harness.ncu import profiling
 from harness.ncu.failures import NoProfileError
@@ -71,7 +73,7 @@ def profile(load_study, tmp_path):
         binaries = SimpleNamespace(command=lambda _: [str(harness)], modules_for=lambda _: {})
         profiling.Profiling(run, run.targets[0], binaries).fill()
         store = ProfileStore(run.results, plan)
-        return run, [store.read(case) for case in marked_cases(plan.study.document, plan.catalogue)]
+        return run, [store.read(case) for case in plan.marked]
 
     return run_job
 
@@ -82,7 +84,9 @@ def causes(kept):
 
 def marked(study, *marks, checked=True):
     study.data["profile"] = list(marks)
-    return [case.describe() for case in marked_cases(study.document, study.catalogue, checked)]
+    return [
+        case.describe() for case in marked_cases(study.document, study.catalogue, checked=checked)
+    ]
 
 
 def test_a_selection_takes_every_variant_algorithm_and_size_but_other_defaults(load_study):
@@ -97,6 +101,20 @@ def test_a_selection_takes_every_variant_algorithm_and_size_but_other_defaults(l
         "gpu-ttable-banked, AES-128-ECB, decrypt, 1 MiB, blocking",
         "gpu-ttable-banked, AES-128-ECB, decrypt, 2 MiB, blocking",
     ]
+
+
+def test_a_selection_can_be_left_out_of_the_smaller_presets(load_study):
+    marks = """profile:
+  - {variant: gpu-ttable-constant, size: 1 MiB, quick: None}
+  - {algorithm: aes-128-ctr, size: 1 MiB, standard: none}
+"""
+    text = STUDY + marks
+    plans = {preset: Plan.of(load_study(text), preset) for preset in PRESETS}
+    counts = {preset: len(plan.marked) for preset, plan in plans.items()}
+    assert counts == {"quick": 0, "standard": 1, "full": 2}
+    assert Plan.from_json(plans["standard"].to_json()).marked == plans["standard"].marked
+    with pytest.raises(InputError, match="the word none"):
+        load_study(text.replace("quick: None", "quick: yes"))
 
 
 @pytest.mark.parametrize(

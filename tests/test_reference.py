@@ -11,8 +11,8 @@ from analysis.frames import to_csv
 from cipherbench.base.files import read_json
 from cipherbench.store.result_set import FORMAT_VERSION, locate_set, reference_sets
 from cipherbench.study.finding import shipped_studies
-from cipherbench.study.profile_selection import marked_cases
 
+NOT_RECORDED = {"h200": {"frontier-ciphers", "frontier-hashes"}}
 RECORDED = [(name, plan.name) for name in reference_sets() for plan in locate_set(name).plans()]
 
 
@@ -24,7 +24,7 @@ def test_a_reference_is_small_and_from_the_gpu_that_it_names(machine):
     assert not {file.suffix for file in files} & {".ncu-rep", ".jsonl", ".cu", ".cpp", ".hpp"}
     assert results.machine()["format_version"] == FORMAT_VERSION
     names = {plan.name for plan in results.plans()}
-    assert {name for name in shipped_studies() if not name.startswith("frontier-")} <= names
+    assert set(shipped_studies()) - names <= NOT_RECORDED.get(machine, set())
     assert {machine.upper() in run["hardware"]["gpu"]["name"] for run in results.runs()} == {True}
 
 
@@ -56,7 +56,7 @@ def test_a_reference_opens_whole_with_no_exhibit_empty(machine, name, tmp_path):
 def test_a_reference_has_the_counters_of_each_marked_case(machine, name):
     results = locate_set(machine)
     plan = results.plan(name)
-    for case in marked_cases(plan.study.document, plan.catalogue):
+    for case in plan.marked:
         launches = read_json(results.folder / "profiles" / name / f"{case.id}.json")["launches"]
         assert min(launch["counters"]["gpu__time_duration.sum"] for launch in launches) > 0
 

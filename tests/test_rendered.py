@@ -17,7 +17,6 @@ from support import ROOT, cipherbench, read_csv
 
 from cipherbench.base.units import format_size
 from cipherbench.store.profile_store import KernelLaunch, ProfileStore
-from cipherbench.study.profile_selection import marked_cases
 from harness.ncu.failures import NO_NCU
 from harness.ncu.program import profile_of
 
@@ -60,7 +59,7 @@ def odd_set(folder):
     results = h100_copy(folder / ODD, change=slowed(lambda _: 1.3), gpu={"name": ODD}, study=edit)
     plan = results.plan(ODD)
     store = ProfileStore(results, plan)
-    *profiled, last = marked_cases(plan.study.document, plan.catalogue)
+    *profiled, last = plan.marked
     for case in profiled:
         launches = [KernelLaunch("ecb<4>", SERIALISED), KernelLaunch("tag", IDLE)]
         store.keep(case, profile_of(launches, "1.2.3"), b"")

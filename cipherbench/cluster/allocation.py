@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from cipherbench.model.cases import Case
 from cipherbench.model.counters import REPLAYS
 from cipherbench.study.forecast import Forecast
-from cipherbench.study.profile_selection import marked_cases
 from cipherbench.study.shards import MOST_SHARDS, deal, groups_of, part_of
 from cipherbench.study.shown import Shown
 from cipherbench.study.targets import Target
@@ -62,7 +61,7 @@ class Jobs:
             for name, shard in shards[target.name].items():
                 allocations[f"measure {name}"] = _measure(forecast, shard)
                 longest_s = max(longest_s, _seconds(forecast, shard))
-            marked = set(marked_cases(target.plan.study.document, target.plan.catalogue))
+            marked = set(target.plan.marked)
             allocations[f"profile {target.name}"] = _profile(forecast, marked & set(target.cases))
         compilers_mib = _COMPILER_MIB * min(cpus, _MOST_COMPILERS)
         allocations["survey"] = Allocation(_BUILD_MINUTES, _PROCESS_MIB + compilers_mib)

@@ -15,6 +15,7 @@ from cipherbench.model.variants import Variant, Variants
 from cipherbench.study.catalogue import Catalogue
 from cipherbench.study.definition import MARGIN, Study, StudyFile
 from cipherbench.study.presets import PRESETS, Protocol, protocol_for
+from cipherbench.study.profile_selection import marked_cases
 from cipherbench.study.published import published_text
 
 #: A digest for each named part of what a case's samples depend on.
@@ -69,6 +70,11 @@ class Plan:
     @functools.cached_property
     def catalogue(self) -> Catalogue:
         return Catalogue(self.cases, self.study.vocabulary, self.implied, self.study.baseline)
+
+    @property
+    def marked(self) -> list[Case]:
+        """The cases to profile."""
+        return marked_cases(self.study.document, self.catalogue, self.preset)
 
     @functools.cached_property
     def twins(self) -> dict[Case, Case]:

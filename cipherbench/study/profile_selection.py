@@ -8,14 +8,21 @@ from cipherbench.model.axes import WITHOUT_DEFAULT, Axes
 from cipherbench.model.cases import Case
 from cipherbench.model.macros import kernel_of
 from cipherbench.study.catalogue import Catalogue
+from cipherbench.study.presets import PRESETS
 
 
-def marked_cases(document: Document, catalogue: Catalogue, checked: bool = False) -> list[Case]:
-    """The catalogue's GPU cases that any selection matches, in the order of the selections."""
+def marked_cases(
+    document: Document, catalogue: Catalogue, preset: str = "full", checked: bool = False
+) -> list[Case]:
+    """The catalogue's GPU cases that any of the preset's selections matches, in their order."""
     marked: dict[Case, None] = {}
     for index, given in enumerate(document.data.get("profile", [])):
+        if any(name in given for name in PRESETS[PRESETS.index(preset) :]):
+            continue
         with document.at("profile", index):
-            where = catalogue.vocabulary.axes(given)
+            where = catalogue.vocabulary.axes(
+                {axis: value for axis, value in given.items() if axis not in PRESETS}
+            )
             matches = list(_matches(where, catalogue))
             if checked and not matches:
                 raise InputError(_refusal(where, catalogue))

@@ -48,10 +48,11 @@ properties:
     description: Speeds that differ by less than this are the same (default `5%`).
   profile:
     type: array
-    items: {$ref: "#/$defs/where"}
+    items: {$ref: "#/$defs/mark"}
     description: >-
       Selections of GPU cases to [profile](profiles.md) with Nsight Compute, each with one value for
-      some axes. One that matches no planned case is refused.
+      some axes. `quick: none` or `standard: none` leaves one out, as it does a sweep. One that
+      matches no planned case is refused.
   exhibits:
     type: array
     items: {$ref: "#/$defs/exhibit"}
@@ -409,6 +410,14 @@ $defs:
     additionalProperties: false
     with_axes: value
     properties: {implementation: {type: string}}
+  mark:
+    type: object
+    additionalProperties: false
+    with_axes: value
+    properties:
+      implementation: {type: string}
+      standard: &none {type: string, pattern: "(?i)^none$", expected: the word none}
+      quick: *none
   thinning:
     type: [string, object]
     pattern: "(?i)^none$"

@@ -85,7 +85,7 @@ sweeps:
 
 profile:
   - {size: 4 MiB, grid: auto, transfer: blocking}
-  - {size: 4 MiB, grid: 2x512, transfer: blocking}
+  - {size: 4 MiB, grid: 2x512, transfer: blocking, quick: none}
 
 exhibits:
   - &table

@@ -62,7 +62,8 @@ sweeps:
     quick: none
 
 profile:
-  - {implementation: GPU ChaCha}
+  - {implementation: GPU ChaCha, algorithm: chacha20}
+  - {implementation: GPU ChaCha, algorithm: chacha20-poly1305, quick: none}
   - {implementation: GPU resident, algorithm: aes-128-gcm, size: 1 GiB}
   - {implementation: GPU resident, algorithm: aes-128-gcm, message_size: 1500, keys: each}
   - {implementation: GPU resident, algorithm: aes-128-xts, message_size: 520}

@@ -144,16 +144,17 @@ sweeps:
     quick: none
 
 profile:
-  - {implementation: GPU resident, algorithm: aes-128-ecb, size: 1 GiB}
+  - {implementation: GPU resident, algorithm: aes-128-ecb, size: 1 GiB, quick: none}
   - {implementation: GPU resident, algorithm: aes-128-ctr, size: 1 GiB}
-  - {implementation: GPU resident, algorithm: aes-128-cbc, direction: decrypt}
-  - {implementation: GPU resident, algorithm: aes-128-xts}
-  - {implementation: GPU resident, algorithm: aes-128-gcm}
+  - {implementation: GPU resident, algorithm: aes-128-cbc, direction: decrypt, quick: none}
+  - {implementation: GPU resident, algorithm: aes-128-xts, quick: none}
+  - {implementation: GPU resident, algorithm: aes-128-gcm, quick: none}
   - {implementation: GPU bitsliced, algorithm: aes-128-ctr}
   - {implementation: GPU batch, algorithm: sha-256, message_size: 4 KiB}
-  - {implementation: GPU batch, algorithm: sha-512, message_size: 4 KiB}
-  - {implementation: GPU batch, algorithm: sha3-256, message_size: 4 KiB}
-  - {variant: gpu-ceiling}
+  - {implementation: GPU batch, algorithm: sha-512, message_size: 4 KiB, quick: none}
+  - {implementation: GPU batch, algorithm: sha3-256, message_size: 4 KiB, quick: none}
+  - {implementation: Memory copy}
+  - {variant: gpu-ceiling, quick: none}
 
 headlines:
   - label: AES-128-CTR on the GPU, 1 GiB resident

@@ -10,7 +10,6 @@ from cipherbench.model.counters import REPLAYS
 from cipherbench.store.profile_store import Missing, Profile, ProfileStore
 from cipherbench.study.forecast import Forecast
 from cipherbench.study.plan import Plan
-from cipherbench.study.profile_selection import marked_cases
 from cipherbench.study.targets import Target
 from cipherbench.workflow.job_frame import report_progress, wait_for_host
 from cipherbench.workflow.run import Run
@@ -27,7 +26,7 @@ _MOST_TIMEOUTS = 2
 def cases_to_profile(run: Run, target: Target, plan: Plan) -> dict[Case, Profile | Missing]:
     """The marked cases that lack their counters, each with what the result set keeps instead."""
     store, asked = ProfileStore(run.results, plan), set(target.cases)
-    marked = marked_cases(plan.study.document, plan.catalogue)
+    marked = plan.marked
     stored = {case: store.read(case) for case in marked if case in asked}
     return {
         case: kept
