@@ -28,8 +28,11 @@ class Machine:
 
     @classmethod
     def read(cls, results: ResultSet) -> "Machine":
-        """The frontier study comes first, since it has the headline answers."""
-        plans = sorted(results.plans(), key=lambda plan: plan.name != "frontier")
+        """The frontier studies come first, since they have the headline answers."""
+        plans = sorted(
+            results.plans(),
+            key=lambda plan: (plan.name != "frontier", not plan.name.startswith("frontier-")),
+        )
         studies = [Measured(plan, results.journals(plan)) for plan in plans]
         return cls(results.name, [results.machine(), *results.runs()], studies)
 

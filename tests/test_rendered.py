@@ -22,7 +22,8 @@ from harness.ncu.program import profile_of
 
 DEBIAN_PYTHON = "/usr/bin/python3"
 PAPERS = ("bobrov2010", "chen2024", "gousios2015", "neelap2014", "ortega2010")
-CHAPTERS = ("frontier", *PAPERS, "profiles", "comparison", "method", "exceptions")
+FRONTIERS = ("frontier", "frontier-ciphers", "frontier-hashes")
+CHAPTERS = (*FRONTIERS, *PAPERS, "profiles", "comparison", "method", "exceptions")
 ODD = '=a & <img src=x> 50% $x_1$ #{\\b "\u00e9" \u6f22'
 
 
@@ -290,6 +291,13 @@ def test_the_report_opens_with_answers_and_ends_with_what_went_amiss(report):
     assert re.findall(r'<li><a href="chapter-([^"]+)\.html', page) == list(CHAPTERS)
     assert re.search(r"Does offloading pay\?.*? at \d+ [KMG]iB, for \[gpu-", page, re.DOTALL)
     assert re.search(r"Of \d+ claims, \d+ hold", page)
+
+
+def test_a_study_and_an_exhibit_of_one_name_both_keep_it(report):
+    """The exhibit `hashes` of `frontier` has the name of the study `frontier-hashes`."""
+    assert r"\label{tab:frontier-hashes}" in (report / "tables/frontier-hashes.tex").read_text()
+    cases = read_csv(report / "data/frontier-hashes.cases.csv")
+    assert {case["study"] for case in cases} == {"frontier-hashes"}
 
 
 def test_the_methods_paragraph_has_this_runs_facts(report):

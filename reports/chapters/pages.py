@@ -83,11 +83,13 @@ class Volume:
     ) -> "Chapter":
         """`name` begins its anchor and its files' names. The template sees `chapter` and the
         context."""
-        anchor = self.folder.claim(slug(f"{source.prefix} {name}"))
-        page = "" if self.is_one_page else self.name if front else f"chapter-{anchor}.html"
+        wanted = slug(f"{source.prefix} {name}")
+        anchor = self.folder.claim(wanted)
+        key = self.folder.claim(f"chapters/{wanted}").removeprefix("chapters/")
+        page = "" if self.is_one_page else self.name if front else f"chapter-{key}.html"
         number = len(self.chapters) + 1
         chapter = Chapter(
-            number, slug(name), anchor, page, title, source, self.folder, template, context
+            number, slug(name), key, anchor, page, title, source, self.folder, template, context
         )
         self.chapters.append(chapter)
         return chapter
@@ -104,6 +106,9 @@ class Volume:
 class Chapter:
     number: int
     name: str
+    #: Names its page and its data. It need only differ from other chapters', while the anchor must
+    #: differ from every exhibit's too.
+    key: str
     anchor: str
     #: Empty in a volume of one page.
     page: str
@@ -123,7 +128,7 @@ class Chapter:
 
     def anchor_of(self, kind: str, name: str) -> str:
         if (kind, name) not in self.anchors:
-            self.anchors[kind, name] = self.folder.claim(slug(f"{self.anchor} {kind} {name}"))
+            self.anchors[kind, name] = self.folder.claim(slug(f"{self.key} {kind} {name}"))
         return self.anchors[kind, name]
 
     def add_grid(self, grid: Grid) -> Exhibit:
@@ -186,7 +191,7 @@ class Chapter:
 
     def add_data(self, name: str, text: str) -> str:
         """Writes a CSV file that belongs to no exhibit, and returns its download."""
-        file = self.folder.write(f"data/{self._stem(self.anchor)}.{name}.csv", text)
+        file = self.folder.write(f"data/{self._stem(self.key)}.{name}.csv", text)
         return self._download(file, "")
 
     def _download(self, file: str, what: str) -> str:
