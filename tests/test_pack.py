@@ -130,7 +130,7 @@ def edit_facts(folder, **changes):
 
 
 def first_journal(folder):
-    return min(folder.glob("journals/frontier/*"))
+    return min(folder.glob("journals/frontier/*-round-1.jsonl.gz"))
 
 
 def lose_samples(folder):
