@@ -77,6 +77,12 @@ def _preset(name: str) -> Protocol:
     return Protocol(**_parse(read_document(paths.CONFIG / "presets.yaml").data[name]))
 
 
+def thinning_keys(preset: str, given: Mapping[str, Any]) -> list[str]:
+    """The keys of a sweep or a profile's selection that thin it in this preset, from the thinnest.
+    What thins a preset thins the smaller ones too."""
+    return [name for name in PRESETS[PRESETS.index(preset) : -1] if name in given]
+
+
 def protocol_for(preset: str, overrides: Mapping[str, Any]) -> Protocol:
     """The preset's protocol, with a study's `protocol` on top."""
     common = {key: value for key, value in overrides.items() if key not in PRESETS}

@@ -8,7 +8,7 @@ from cipherbench.model.axes import WITHOUT_DEFAULT, Axes
 from cipherbench.model.cases import Case
 from cipherbench.model.macros import kernel_of
 from cipherbench.study.catalogue import Catalogue
-from cipherbench.study.presets import PRESETS
+from cipherbench.study.presets import PRESETS, thinning_keys
 
 
 def marked_cases(
@@ -17,7 +17,7 @@ def marked_cases(
     """The catalogue's GPU cases that any of the preset's selections matches, in their order."""
     marked: dict[Case, None] = {}
     for index, given in enumerate(document.data.get("profile", [])):
-        if any(name in given for name in PRESETS[PRESETS.index(preset) :]):
+        if thinning_keys(preset, given):
             continue
         with document.at("profile", index):
             where = catalogue.vocabulary.axes(

@@ -10,7 +10,7 @@ from cipherbench.base.document import Document, Key, as_list, is_word
 from cipherbench.base.errors import InputError
 from cipherbench.model.axes import Value
 from cipherbench.model.cases import MOST_CASES, Case
-from cipherbench.study.presets import PRESETS
+from cipherbench.study.presets import PRESETS, thinning_keys
 from cipherbench.study.vocabulary import Vocabulary
 
 
@@ -51,8 +51,7 @@ class Sweeps:
     def _lists(self, index: int, sweep: dict[str, Any], preset: str) -> dict[str, list[Value]]:
         """Each preset overrides the values of the next larger one; `none` leaves the sweep out."""
         layers: list[tuple[tuple[Key, ...], Any]] = [((), sweep)]
-        thinner = [name for name in PRESETS[PRESETS.index(preset) : -1] if name in sweep]
-        layers += [((name,), sweep[name]) for name in reversed(thinner)]
+        layers += [((name,), sweep[name]) for name in reversed(thinning_keys(preset, sweep))]
         lists: dict[str, list[Value]] = {}
         for place, layer in layers:
             if is_word(layer, "none"):

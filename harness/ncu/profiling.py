@@ -26,8 +26,7 @@ _MOST_TIMEOUTS = 2
 def cases_to_profile(run: Run, target: Target, plan: Plan) -> dict[Case, Profile | Missing]:
     """The marked cases that lack their counters, each with what the result set keeps instead."""
     store, asked = ProfileStore(run.results, plan), set(target.cases)
-    marked = plan.marked
-    stored = {case: store.read(case) for case in marked if case in asked}
+    stored = {case: store.read(case) for case in plan.marked if case in asked}
     return {
         case: kept
         for case, kept in stored.items()
