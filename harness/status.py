@@ -55,7 +55,7 @@ def _study(measured: Measured, results: ResultSet, shown: Shown) -> dict[str, An
         "skipped": counts["skipped"],
         "failed": counts["failed"],
         "left": len(left.cases),
-        "seconds_left": round(left.seconds, 1),
+        "seconds_left": left.seconds,
         "further_seconds": left.further_s if left.cases else 0,
         "undecided": list(_undecided(measured)),
     }
