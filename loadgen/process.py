@@ -20,6 +20,9 @@ def load_process(command: Sequence[str]) -> Iterator[subprocess.Popen[str]]:
 
     The kernel kills the group's leader when we die. Its children may be stopped at that moment,
     and so a watchdog, in a session of its own, kills the group too.
+
+    A killed worker needs CPU time to free its memory. The block's end waits for that, by reading
+    the group's output until the last of them has closed it.
     """
     with contextlib.ExitStack() as stack:
         process = stack.enter_context(
@@ -33,6 +36,8 @@ def load_process(command: Sequence[str]) -> Iterator[subprocess.Popen[str]]:
                 preexec_fn=die_with_parent,
             )
         )
+        assert process.stdout is not None
+        stack.callback(process.stdout.read)
         stack.callback(signal_group, process, signal.SIGKILL)
         stack.enter_context(group_watchdog(process.pid))
         yield process

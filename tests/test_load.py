@@ -1,5 +1,6 @@
 """Background load, with the real stress-ng."""
 
+import contextlib
 import os
 import shutil
 import signal
@@ -11,12 +12,20 @@ import pytest
 from support import COMMAND, HAS_GPU, alive, cipherbench, environment, read_csv, wait_until
 
 from cipherbench.base import cgroups, host
-from loadgen import nvml
+from loadgen import cpu, nvml
 from loadgen.gpu import Gpu
 from loadgen.levels import Level, hold
 from loadgen.process import LoadUnavailableError
 
 needs_stress_ng = pytest.mark.skipif(not shutil.which("stress-ng"), reason="no stress-ng")
+
+
+def resident_bytes(processes):
+    total = 0
+    for process in processes:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            total += process.memory_info().rss
+    return total
 
 
 @needs_stress_ng
@@ -68,6 +77,19 @@ def test_our_own_last_kernels_are_not_read_as_other_load(busy_polls, reading, mo
     monkeypatch.setattr(nvml, "utilisation", lambda _uuid: next(polls, 0))
     with hold(Level(), Gpu(0, "GPU-0", None)) as held:
         assert held.read()["gpu_load"] == reading
+
+
+@needs_stress_ng
+@pytest.mark.parametrize("kind", ["memory", "cache"])
+def test_a_levels_workers_have_freed_their_memory_when_it_ends(kind, monkeypatch):
+    """Freeing it takes CPU time, which the next level would read as other load."""
+    monkeypatch.setattr(cpu, "cpu_capacity", lambda: 8)
+    with hold(Level(100, kind), None) as held:
+        stress = psutil.Process(held.processes[0].pid)
+        wait_until(lambda: len(stress.children()) == 8)
+        workers = stress.children(recursive=True)
+        assert resident_bytes(workers) > 0
+    assert resident_bytes(workers) == 0
 
 
 @needs_stress_ng
