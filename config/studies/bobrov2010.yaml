@@ -764,6 +764,32 @@ causes:
         where: {<<: *direct, algorithm: aes-256-ctr-unmixed}
         above: 24
       - {<<: *design, label: with it, metric: registers, over: {algorithm: aes-256-ctr-unmixed}, show: rise, below: 29.5}
+  - id: not-the-baseline
+    text: >-
+      A slow baseline is not why the hashes of one message are closer than published. Even OpenSSL,
+      which uses the CPU's SHA instructions where it has them, falls short of the thesis's factors.
+    tests:
+      - label: the time of SHA-256 over OpenSSL's
+        <<: &behind-openssl {<<: *slower, over: {implementation: openssl}}
+        where: {implementation: sha2, algorithm: sha-256, size: 32 MiB}
+        below: 350
+      - label: that of Keccak-256
+        <<: *behind-openssl
+        where: {implementation: keccak, algorithm: keccak-256, size: 32 MiB}
+        below: 50
+  - id: exchanging-lanes
+    text: >-
+      Threads that share Keccak's state lose part of their gain in passing lanes to each other. With
+      warp shuffles in place of shared memory and barriers, the same 25 threads are faster.
+    explains: bobrov-11
+    tests:
+      - label: the shuffles' speed-up
+        metric: kernel
+        statistic: mean
+        where: {implementation: keccak_shuffle, algorithm: keccak-256, size: 1 MiB}
+        over: {implementation: keccak}
+        show: speedup
+        above: 1.1
   - id: the-host-is-busy
     text: >-
       On small inputs the host spends under half of the total time waiting for the GPU. The rest is one
