@@ -739,6 +739,17 @@ causes:
         where: {<<: *small, size: 1 KiB}
         over: {implementation: plain_aes, size: 64 KiB}
         below: 1
+  - id: few-large-blocks
+    text: >-
+      On small inputs, large thread blocks leave the work to few multiprocessors. At 64 KiB a launch has
+      two blocks of 512 threads, or sixteen of 64, and the two take longer.
+    explains: bobrov-4
+    tests:
+      - label: their kernel time over that of the sixteen
+        <<: *shape
+        metric: kernel
+        for_each: {size: 64 KiB, threads_per_block: 512}
+        above: 1.1
   - id: bytewise-rounds
     text: >-
       The direct design works on one byte to a register. With four bytes to a register and nothing else
