@@ -59,15 +59,10 @@ def offloading(speeds: Iterable[Speed]) -> dict[Algorithm, dict[str, Offloading]
     for algorithm, kinds in by_algorithm(speeds).items():
         gpu, cpu = ([*filter(_is_single_pass, kinds.get(kind, []))] for kind in (HOST_TO_HOST, CPU))
         cpu = [speed for speed in cpu if not _is_plain_code(speed)]
-        # Beating slow code that a paper happened to use is no reason to offload. So several threads
-        # count as a rival only if they are faster than one thread.
         one_thread = [speed for speed in cpu if _rival(speed) == ONE_THREAD]
-        for best in dict.fromkeys(fastest(group) for group in (one_thread, cpu) if group):
-            rival, variant = _rival(best), best.case.variant
-            rival_speeds = [
-                speed for speed in cpu if (speed.case.variant, _rival(speed)) == (variant, rival)
-            ]
-            if answer := _offloading(gpu, rival_speeds):
+        for rival, candidates in ((ONE_THREAD, one_thread), (MANY_THREADS, cpu)):
+            answer = _offloading(gpu, candidates)
+            if answer and _rival(answer.cpu) == rival:  # several threads must be faster than one
                 answers[algorithm][rival] = answer
     return dict(answers)
 

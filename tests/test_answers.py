@@ -49,6 +49,45 @@ def test_offloading_stands_against_the_fastest_cpu_variant_with_no_help_from_the
     assert many.cpu.case.variant == "cpu-vaes" and many.finding.startswith("no break-even")
 
 
+@pytest.mark.parametrize("rival", ["cpu-openssl, threads: all", "cpu-vaes"])
+def test_fast_cpu_code_in_another_study_does_not_choose_the_rival(rival, speeds, load_study):
+    study = load_study(f"""
+        name: cached
+        sweeps:
+          - &both {{algorithm: aes-128-ctr, size: [1 MiB, 32 MiB], variant: {rival}}}
+          - {{<<: *both, variant: gpu-sbox-shared, transfer: streams}}
+    """)
+
+    def seconds(case):
+        return [[case.size / (2e9 if case.on_gpu else 99e9) * factor] for factor in (1, 2, 3)]
+
+    def cases(found):
+        answers = offloading(found)[ALGORITHMS["aes-128-ctr"]]
+        return {threads: (one.gpu.case, one.cpu.case) for threads, one in answers.items()}
+
+    assert cases([*speeds, *speeds_of([invented(study, seconds)])]) == cases(speeds)
+
+
+def test_offloading_is_judged_at_the_largest_size_that_both_sides_have(speeds):
+    def sizes(found):
+        answer = offloading(found)[ALGORITHMS["aes-128-ctr"]][MANY_THREADS]
+        return answer.gpu.case.size, answer.cpu.case.size
+
+    shorter = [speed for speed in speeds if speed.case.on_gpu or speed.case.size <= 1 << 30]
+    assert (sizes(speeds), sizes(shorter)) == ((4 << 30, 4 << 30), (1 << 30, 1 << 30))
+
+
+def test_threads_that_are_slower_than_one_are_no_rival(load_study):
+    study = load_study("""
+        name: crowded
+        sweeps:
+          - &both {algorithm: aes-128-ctr, size: 1 MiB, variant: cpu-openssl, threads: [1, 2]}
+          - {<<: *both, variant: gpu-sbox-shared, transfer: blocking}
+    """)
+    speeds = speeds_of([invented(study, lambda case: [[case.count("threads", 1)]] * 3)])
+    assert list(offloading(speeds)[ALGORITHMS["aes-128-ctr"]]) == [ONE_THREAD]
+
+
 def test_the_opening_answer_is_not_from_a_faster_case_that_fits_a_cache(speeds, load_study):
     study = load_study("""
         name: small

@@ -7,7 +7,7 @@ import pytest
 from sets import h100_copy, slowed
 from support import invented, read_csv
 
-from analysis.answers import MANY_THREADS, best_throughputs, offloading
+from analysis.answers import best_throughputs, offloading
 from analysis.comparison import Comparison, Machine
 from analysis.findings import Findings
 from analysis.speeds import HOST_TO_HOST, TOGETHER
@@ -52,14 +52,9 @@ def test_the_gpu_and_the_cpu_together_are_not_called_host_to_host():
     assert best[TOGETHER].case.axes["transfer"] == "split"
 
 
-def test_offloading_is_judged_at_the_largest_size_that_both_sides_have():
-    answer = offloading(machine("h200").speeds)[CTR][MANY_THREADS]
-    assert (answer.gpu.case.size, answer.cpu.case.size) == (4 << 30, 4 << 30)
-
-
 def test_textbook_code_is_no_rival():
     def is_plain(speed):
-        return speed.case.variant.startswith(("cpu-textbook", "cpu-stepwise", "cpu-ttable-unopt"))
+        return speed.case.variant.startswith(("cpu-textbook", "cpu-stepwise", "cpu-ttable"))
 
     speeds = [one for one in machine("h100").speeds if one.case.on_gpu or is_plain(one)]
     assert any(map(is_plain, speeds)) and offloading(speeds) == {}

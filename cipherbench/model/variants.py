@@ -15,8 +15,8 @@ DEVICES = {".cpp": "cpu", ".cu": "gpu"}
 #: Written to be read, as a study's own references are, or as a paper wrote them. Beating them is no
 #: reason to offload.
 PLAIN_VARIANTS = (
-    *("cpu-textbook", "cpu-plain-hash", "cpu-ttable-unoptimised", "cpu-stepwise-galois"),
-    *("cpu-stepwise-int", "cpu-stepwise-local-sbox", "cpu-stepwise-tables"),
+    *("cpu-textbook", "cpu-plain-hash", "cpu-ttable", "cpu-ttable-unoptimised"),
+    *("cpu-stepwise-galois", "cpu-stepwise-int", "cpu-stepwise-local-sbox", "cpu-stepwise-tables"),
 )
 #: The CPU's part of a split transfer is run by the first of these that can.
 SPLIT_PARTNERS = ("cpu-vaes", "cpu-openssl")
