@@ -14,7 +14,7 @@ from analysis.verdicts import judgements_of
 from cipherbench.base.errors import InputError
 from cipherbench.base.units import parse_share
 from cipherbench.study.presets import protocol_for
-from harness.measure.schedule import further_rounds, groups, partners
+from harness.measure.schedule import further_rounds, groups, partners, round_s, spend
 from loadgen.levels import Level
 
 LOOKS = protocol_for("standard", {}).looks
@@ -208,16 +208,70 @@ def test_compared_cases_take_turns_as_far_as_there_is_room(cases):
     assert partners({a}, [(a, b), (b, c)]) == {b}
 
 
-def test_time_goes_to_verdicts_first_and_then_to_the_cheapest(cases):
-    a, b, c, d, *_ = cases
-    questions = [
-        Question({a: 0.1}, 4, 8, is_verdict=False),
-        Question({b: 2}, 4, 8),
-        Question({c: 0.5}, 8, 16),
-        Question({d: 0}, 64, 128),
-    ]
+NO_OVERHEAD = {None: 0, Level(): 0}
+
+
+def test_time_goes_to_the_cheapest_question_first(cases):
+    a, b, c, *_ = cases
+    questions = [Question({a: 2}, 4, 8), Question({b: 0.5}, 8, 16), Question({c: 0}, 64, 128)]
 
     def chosen(seconds):
-        return further_rounds(questions, LOOKS, seconds, {None: 0, Level(): 0})
+        return further_rounds(questions, LOOKS, seconds, NO_OVERHEAD)
 
-    assert (chosen(4), chosen(12), chosen(13)) == ({c: 8}, {c: 8, b: 4}, {c: 8, b: 4, a: 4})
+    assert (chosen(3), chosen(4), chosen(12)) == ({}, {b: 8}, {b: 8, a: 4})
+
+
+def rounds_after(seconds, costs, ask, overrun=1):
+    """The rounds that each case ends with, from four. `ask` gets them, and gives the open cases
+    with whether each is a verdict. Every question expects its next look to settle it."""
+    rounds = dict.fromkeys(costs, 4)
+
+    def questions():
+        return [
+            Question({case: costs[case]}, rounds[case], rounds[case] + 1, is_verdict)
+            for case, is_verdict in ask(rounds).items()
+        ]
+
+    def take(wanted, _):
+        for index in range(max(wanted.values())):
+            due = [case for case, count in wanted.items() if index < count]
+            rounds.update({case: rounds[case] + 1 for case in due})
+            yield overrun * sum(costs[case] for case in due)
+
+    spend(seconds, LOOKS, NO_OVERHEAD, questions, take)
+    return list(rounds.values())
+
+
+def test_a_verdict_that_needs_more_rounds_than_it_seemed_to_gets_them_before_precision(cases):
+    claim, wide, *_ = cases
+
+    def ask(rounds):
+        return {wide: False} | ({claim: True} if rounds[claim] < 32 else {})
+
+    assert rounds_after(41, {claim: 1, wide: 9}, ask) == [32, 4]
+    assert rounds_after(100, {claim: 1, wide: 9}, ask) == [32, 8]
+
+
+@pytest.mark.parametrize("overrun", [1, 2])
+def test_time_is_left_for_a_verdict_that_the_rounds_for_precision_open_again(cases, overrun):
+    claim, wide, *_ = cases
+
+    def ask(rounds):
+        return {wide: False} | ({claim: True} if rounds[wide] > 4 and rounds[claim] < 8 else {})
+
+    assert rounds_after(60, {claim: 1, wide: 1}, ask, overrun)[0] == 8
+
+
+def test_a_verdict_on_its_bound_stops_at_the_last_look_or_when_the_time_is_spent(cases):
+    claim = cases[0]
+    assert rounds_after(999, {claim: 1}, lambda _: {claim: True}) == [LOOKS[-1]]
+    assert rounds_after(4, {claim: 1}, lambda _: {claim: True}, overrun=2) == [6]
+
+
+@pytest.mark.parametrize(
+    ("taken", "samples", "budget_s", "seconds"),
+    [(5, 15, 0, 3), (5, 15, 0.25, 1.25), (2, 15, 0.25, 1), (5, 5, 0, 1), (5, 2, 0, 1)],
+)
+def test_a_further_round_is_costed_with_its_own_samples(taken, samples, budget_s, seconds):
+    last = {"spent_s": 1, "ns": {"wall": [1] * taken}, "asked": {"samples": 5}}
+    assert round_s(last, "wall", samples, budget_s) == seconds

@@ -1,9 +1,11 @@
 """The measure job: the rounds that one study lacks, and more while an answer is open."""
 
-from collections.abc import Collection
+import itertools
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
 
 from analysis.measured import Measured
-from analysis.questions import comparisons, open_questions
+from analysis.questions import Question, comparisons, open_questions
 from cipherbench.model.cases import Case
 from cipherbench.study.targets import Target
 from cipherbench.workflow.job_frame import report_progress
@@ -12,7 +14,7 @@ from harness.build.binaries import Binaries
 from harness.measure.outstanding import has_concluded, is_settled, lacking_rounds, request_digest
 from harness.measure.recording import note_in_journal
 from harness.measure.rounds import Rounds
-from harness.measure.schedule import further_rounds, partners
+from harness.measure.schedule import partners, round_s, spend
 
 _FEWEST_FURTHER_SAMPLES = 16
 
@@ -25,6 +27,8 @@ class Measuring:
         self._plan, self._journals = self._rounds.plan, self._rounds.journals
         self._protocol = self._plan.protocol
         self._asked = set(target.cases)
+        self._left_s = self._protocol.extra_s * target.share
+        self._steps = itertools.count(1)
 
     def measure(self) -> None:
         self._first_rounds()
@@ -57,33 +61,37 @@ class Measuring:
             self._rounds.measure(number, due, compared, doing)
 
     def _further_rounds(self) -> None:
-        """There are no more steps than looks, so no question is asked more often than its error
-        rate allows."""
-        protocol, histories = self._protocol, self._journals.histories
-        left_s = protocol.extra_s * self._target.share
-        for step in range(1, len(protocol.looks)):
-            questions = [
-                question
-                for question in open_questions(Measured(self._plan, self._journals))
-                if all(case in self._asked and self._is_ok(case) for case in question.cases)
-            ]
-            wanted = further_rounds(questions, protocol.looks, left_s, self._rounds.overhead_s)
-            if not wanted:
-                break
-            compared = [question.cases for question in questions]
-            last = max(record["round"] for past in histories.values() for record in past.records)
-            doing = f"{self._plan.name}, further rounds for open answers, step {step}"
-            for index in range(max(wanted.values())):
-                due = {
-                    case: self._further_samples(case)
-                    for case, rounds in wanted.items()
-                    if index < rounds and self._worth_trying(case)
-                }
-                spent_s = self._rounds.measure(last + index + 1, due, compared, doing, further=True)
-                report_progress(self._run, done=min(spent_s, left_s))
-                if (left_s := left_s - spent_s) <= 0:
-                    return
-        report_progress(self._run, done=left_s)
+        looks = self._protocol.looks
+        spend(self._left_s, looks, self._rounds.overhead_s, self._open_questions, self._step)
+        report_progress(self._run, done=self._left_s)
+
+    def _open_questions(self) -> list[Question]:
+        return [
+            replace(question, cases={case: self._further_s(case) for case in question.cases})
+            for question in open_questions(Measured(self._plan, self._journals))
+            if all(case in self._asked and self._is_ok(case) for case in question.cases)
+        ]
+
+    def _step(self, wanted: Mapping[Case, int], questions: list[Question]) -> Iterator[float]:
+        compared = [question.cases for question in questions]
+        histories = self._journals.histories.values()
+        last = max(record["round"] for past in histories for record in past.records)
+        doing = f"{self._plan.name}, further rounds for open answers, step {next(self._steps)}"
+        for index in range(max(wanted.values())):
+            due = {
+                case: self._further_samples(case)
+                for case, rounds in wanted.items()
+                if index < rounds and self._worth_trying(case)
+            }
+            spent_s = self._rounds.measure(last + index + 1, due, compared, doing, further=True)
+            report_progress(self._run, done=min(spent_s, self._left_s))
+            self._left_s = max(self._left_s - spent_s, 0)
+            yield spent_s
+
+    def _further_s(self, case: Case) -> float:
+        last = self._journals.histories[case.id].measured[-1]
+        budget_s = self._protocol.sampling(case, 1)["budget_s"]
+        return round_s(last, case.clock, self._further_samples(case), budget_s)
 
     def _further_samples(self, case: Case) -> int:
         """Within the same budget. Beside starting a process and setting a case up, more samples

@@ -1,16 +1,20 @@
-"""Which cases take turns, and which get further rounds. Nothing here measures."""
+"""Which cases take turns, and how further time is shared out. Nothing here measures."""
 
 import itertools
+import math
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 
 from analysis.questions import Question
 from cipherbench.model.cases import Case
+from cipherbench.store.journal import Record
 from loadgen.levels import Level
 
 #: What may be set up at one time.
 MOST_IN_TURNS = 16
 MOST_BYTES_IN_TURNS = 4608 * 2**20
+#: The share of a study's further time that is kept for verdicts which open again.
+_KEPT_BACK = 0.25
 
 
 def partners(due: Collection[Case], compared: Iterable[Collection[Case]]) -> set[Case]:
@@ -48,6 +52,43 @@ def groups(
     ]
 
 
+def round_s(last: Record, clock: str, samples: int, budget_s: float) -> float:
+    """The most that a round of `samples` should take, from a case's last round. If its budget cut
+    that one short, asking for more adds nothing."""
+    spent_s: float = last.get("spent_s", 0)
+    taken = len(last["ns"][clock])
+    if taken < last.get("asked", {}).get("samples", 0):
+        return spent_s
+    return min(spent_s * max(samples / taken, 1), spent_s + (budget_s or math.inf))
+
+
+def spend(
+    seconds: float,
+    looks: Sequence[int],
+    overhead_s: Mapping[Level | None, float],
+    ask: Callable[[], list[Question]],
+    take: Callable[[Mapping[Case, int], list[Question]], Iterable[float]],
+) -> None:
+    """Gives a study's further time to its verdicts, then to its other questions, and then to its
+    verdicts again, since the others' rounds can open a settled one.
+
+    `ask` gives the questions that are open now. `take` measures the rounds that are wanted, and
+    yields the seconds of each."""
+    questions = ask()
+    for is_verdict, kept_s in ((True, 0), (False, seconds * _KEPT_BACK), (True, 0)):
+        for _ in looks[1:]:
+            in_turn = [question for question in questions if question.is_verdict == is_verdict]
+            wanted = further_rounds(in_turn, looks, seconds - kept_s, overhead_s)
+            if not wanted:
+                break
+            for spent_s in take(wanted, questions):
+                if (seconds := seconds - spent_s) <= kept_s:
+                    break
+            if seconds <= 0:
+                return
+            questions = ask()
+
+
 def further_rounds(
     questions: Iterable[Question],
     looks: Sequence[int],
@@ -56,9 +97,9 @@ def further_rounds(
 ) -> dict[Case, int]:
     """How many rounds each case needs for its open questions to reach their next looks.
 
-    Verdicts come before precision, and the cheapest to settle first. One that will likely need the
-    look after the next keeps back the time for that. `overhead_s` has what a round takes for each
-    level of load, and under None for its process."""
+    The cheapest to settle come first. One that will likely need the look after the next keeps back
+    the time for that. `overhead_s` has what a round takes for each level of load, and under None
+    for its process."""
 
     def steps(question: Question) -> tuple[int, int]:
         """The rounds to keep time for, and those to the next look."""
@@ -71,8 +112,8 @@ def further_rounds(
         costs.update(question.cases.items())
         return costs
 
-    def order(question: Question) -> tuple[bool, float]:
-        return not question.is_verdict, steps(question)[0] * sum(costs_of(question).values())
+    def order(question: Question) -> float:
+        return steps(question)[0] * sum(costs_of(question).values())
 
     booked: Counter[Hashable] = Counter()
     chosen: Counter[Case] = Counter()
