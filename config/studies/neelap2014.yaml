@@ -408,35 +408,50 @@ causes:
       thread with two blocks takes longer than a thread with one.
     explains: neelap-4
     tests:
-      - label: kernel time at granularity 2 over that at 1
+      - &kernels
+        label: kernel time at granularity 2 over that at 1, each on its best grid
         metric: kernel
         statistic: mean
-        where: &best {implementation: cuda, algorithm: aes-128-ecb, size: 32000, granularity: 2, grid: 25x40}
-        over: {granularity: 1, grid: 40x50}
+        where: &smaller {implementation: cuda, algorithm: aes-128-ecb, size: 32000, granularity: 2}
+        best_of: grid
+        over: {granularity: 1}
         above: 1
   - id: fixed-costs
-    text: >-
-      At granularity 2 the two copies take over a fifth of the time. They cost the same at every
-      granularity, and so narrow each difference between the kernels.
-    explains: [neelap-1, neelap-2, neelap-5, neelap-6]
+    text: At granularity 2 the two copies take over a fifth of the time, and no kernel can shorten them.
+    explains: [neelap-1, neelap-2]
     tests:
-      - label: the copies' share
+      - &copies
+        label: the copies' share
         metric: copies
         statistic: mean
-        where: *best
+        where: &best {<<: *smaller, grid: 25x40}
         over: {metric: wall}
         show: percent
         above: 20
-      - &kernels
-        label: kernel time at granularity 10 over that at 2
-        metric: kernel
-        statistic: mean
-        where: {<<: *best, granularity: 10, grid: 8x25}
-        over: {granularity: 2, grid: 25x40}
-        above: 1
+  - id: copies-hide-granularity-10
+    text: >-
+      The kernels alone still differ by over 2.5 times between granularities 2 and 10. Both pay the
+      same for their copies, which narrows the gap.
+    explains: neelap-5
+    tests:
       - <<: *kernels
-        label: the same at granularity 100
-        where: &sparse {<<: *best, granularity: 100, grid: 4x5}
+        label: kernel time at granularity 10 over that at 2, each on its best grid
+        where: {<<: *smaller, granularity: 10}
+        over: {granularity: 2}
+        above: 2.5
+      - *copies
+  - id: copies-hide-granularity-100
+    text: >-
+      The kernels alone still differ by over 20 times between granularities 2 and 100. Both pay the
+      same for their copies, which narrows the gap.
+    explains: neelap-6
+    tests:
+      - <<: *kernels
+        label: kernel time at granularity 100 over that at 2, each on its best grid
+        where: {<<: *smaller, granularity: 100}
+        over: {granularity: 2}
+        above: 20
+      - *copies
   - id: thread-creation
     text: >-
       Creating and joining twelve threads is a fixed cost. Five times the data takes them under four
@@ -464,7 +479,10 @@ causes:
       10 times faster than published, and serial is under 10 times faster.
     explains: neelap-7
     tests:
-      - {label: cuda, statistic: mean, where: *sparse, below: 5.67}
+      - label: cuda
+        statistic: mean
+        where: &sparse {<<: *smaller, granularity: 100, grid: 4x5}
+        below: 5.67
       - label: serial
         statistic: mean
         where: {implementation: serial, algorithm: aes-128-ecb, size: 32000}
@@ -477,7 +495,8 @@ causes:
     tests:
       - label: cuda
         statistic: mean
-        where: {<<: *best, size: 160000, granularity: 10, grid: 8x25}
+        where: {<<: *smaller, size: 160000, granularity: 10}
+        best_of: grid
         below: 2.77
       - label: pthreads
         statistic: mean
