@@ -238,7 +238,7 @@ def rounds_after(seconds, costs, ask, overrun=1):
             rounds.update({case: rounds[case] + 1 for case in due})
             yield overrun * sum(costs[case] for case in due)
 
-    spend(seconds, LOOKS, NO_OVERHEAD, questions, take)
+    assert sum(spend(seconds, LOOKS, NO_OVERHEAD, questions, take)) == pytest.approx(seconds)
     return list(rounds.values())
 
 

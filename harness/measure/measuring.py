@@ -27,7 +27,6 @@ class Measuring:
         self._plan, self._journals = self._rounds.plan, self._rounds.journals
         self._protocol = self._plan.protocol
         self._asked = set(target.cases)
-        self._left_s = self._protocol.extra_s * target.share
         self._steps = itertools.count(1)
 
     def measure(self) -> None:
@@ -61,9 +60,10 @@ class Measuring:
             self._rounds.measure(number, due, compared, doing)
 
     def _further_rounds(self) -> None:
-        looks = self._protocol.looks
-        spend(self._left_s, looks, self._rounds.overhead_s, self._open_questions, self._step)
-        report_progress(self._run, done=self._left_s)
+        seconds = self._protocol.extra_s * self._target.share
+        looks, overhead_s = self._protocol.looks, self._rounds.overhead_s
+        for done_s in spend(seconds, looks, overhead_s, self._open_questions, self._step):
+            report_progress(self._run, done=done_s)
 
     def _open_questions(self) -> list[Question]:
         return [
@@ -83,10 +83,7 @@ class Measuring:
                 for case, rounds in wanted.items()
                 if index < rounds and self._worth_trying(case)
             }
-            spent_s = self._rounds.measure(last + index + 1, due, compared, doing, further=True)
-            report_progress(self._run, done=min(spent_s, self._left_s))
-            self._left_s = max(self._left_s - spent_s, 0)
-            yield spent_s
+            yield self._rounds.measure(last + index + 1, due, compared, doing, further=True)
 
     def _further_s(self, case: Case) -> float:
         last = self._journals.histories[case.id].measured[-1]

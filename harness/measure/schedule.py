@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections import Counter
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 
 from analysis.questions import Question
 from cipherbench.model.cases import Case
@@ -68,12 +68,13 @@ def spend(
     overhead_s: Mapping[Level | None, float],
     ask: Callable[[], list[Question]],
     take: Callable[[Mapping[Case, int], list[Question]], Iterable[float]],
-) -> None:
+) -> Iterator[float]:
     """Gives a study's further time to its verdicts, then to its other questions, and then to its
-    verdicts again, since the others' rounds can open a settled one.
+    verdicts again, since the others' rounds can open a settled one. A step takes a question only to
+    its next look, which is what its error rate allows for.
 
     `ask` gives the questions that are open now. `take` measures the rounds that are wanted, and
-    yields the seconds of each."""
+    yields the seconds of each. This yields each round's part of `seconds`, and then any rest."""
     questions = ask()
     for is_verdict, kept_s in ((True, 0), (False, seconds * _KEPT_BACK), (True, 0)):
         for _ in looks[1:]:
@@ -82,11 +83,13 @@ def spend(
             if not wanted:
                 break
             for spent_s in take(wanted, questions):
+                yield min(spent_s, seconds)
                 if (seconds := seconds - spent_s) <= kept_s:
                     break
             if seconds <= 0:
                 return
             questions = ask()
+    yield seconds
 
 
 def further_rounds(
