@@ -48,8 +48,8 @@ def _side(side: Side, source: Source) -> Estimate:
     if side.forecast_from:
         return source.forecast(side)
     estimate = _chosen(side, source)
-    may_stand_in = side.or_forecast and side.choice is None and not side.baseline
-    return source.stand_in(side, estimate) if may_stand_in and estimate.value is None else estimate
+    wanted = side.allows_stand_in and estimate.value is None
+    return source.stand_in(side, estimate) if wanted else estimate
 
 
 def _chosen(side: Side, source: Source) -> Estimate:

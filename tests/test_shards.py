@@ -16,7 +16,8 @@ from cipherbench.cluster.allocation import Jobs
 from cipherbench.store.experience import shown_by
 from cipherbench.store.result_set import locate_set
 from cipherbench.study.forecast import Forecast
-from cipherbench.study.shards import one_shard
+from cipherbench.study.plan import Plan
+from cipherbench.study.shards import groups_of, one_shard
 from cipherbench.study.shown import Shown
 from cipherbench.study.targets import Target, choose_targets
 
@@ -39,6 +40,37 @@ def test_shards_share_out_every_case_and_part_none_that_are_compared(name):
     assert sum(shard.share for shard in shards) == pytest.approx(1)
     compared = [question.cases for question in comparisons(Measured(plan, results.journals(plan)))]
     assert {len({place[case] for case in cases}) for cases in compared if cases} == {1}
+
+
+@pytest.mark.parametrize(("limit_s", "sizes"), [(10, [1, 2, 4, 8]), (0, [8])])
+def test_a_case_that_may_prove_too_slow_stays_with_the_sizes_that_would_forecast_it(
+    limit_s, sizes, load_study
+):
+    study = load_study(
+        f"""
+        name: forecast
+        protocol: {{limit_s: {limit_s}}}
+        sweeps:
+          - variant: [cpu-textbook, gpu-ttable-shared]
+            algorithm: aes-128-ecb
+            size: [1 MiB, 2 MiB, 4 MiB, 8 MiB]
+        claims:
+          - id: one
+            text: The GPU wins.
+            tests:
+              - where: {{variant: gpu-ttable-shared, size: 8 MiB}}
+                over: {{variant: cpu-textbook}}
+                or_forecast: true
+                below: 1
+        """
+    )
+    plan = Plan.of(study, "standard")
+    groups = groups_of(Target(plan, {}, [], plan.cases, []), Forecast(plan, 16))
+    (together,) = (group.cases for group in groups if len(group.cases) > 1)
+    assert sorted((case.on_gpu, case.size // 2**20) for case in together) == [
+        *((False, size) for size in sizes),
+        (True, 8),
+    ]
 
 
 def test_bobrovs_full_run_is_cut_to_a_jobs_time_limit():

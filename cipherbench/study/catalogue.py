@@ -142,7 +142,7 @@ class Catalogue:
 
         def of(side: Side) -> dict[Case, str]:
             found = {} if side.forecast_from else self.candidates(side)
-            forecast = side.forecast_from or (side.or_forecast and side.choice is None)
+            forecast = side.forecast_from or side.allows_stand_in
             return dict.fromkeys(self.basis(side), "") if forecast and not found else found
 
         sides = list(map(of, quantity.sides))

@@ -48,6 +48,11 @@ class Side:
         axis = self.choice.axis if self.choice else LAUNCH_SHAPE
         return axis == LAUNCH_SHAPE or (axis in AXES and axis not in WITHOUT_DEFAULT)
 
+    @property
+    def allows_stand_in(self) -> bool:
+        """A forecast is of one case, and never of a best."""
+        return self.or_forecast and self.choice is None and not self.baseline
+
     def at(self, values: Axes) -> "Side":
         fields: dict[str, Any] = {key: values[key] for key in QUANTITY_AXES if key in values}
         where = {key: value for key, value in values.items() if key not in fields}

@@ -99,8 +99,17 @@ def _comparisons(plan: Plan) -> Iterator[Sequence[Quantity]]:
         if study.baseline not in (None, case.variant):
             yield [Quantity(speed_of([case]).at(case.axes), Over(baseline=True))]
     for claim in (*study.claims(catalogue), *(one.statement for one in study.causes(catalogue))):
-        yield from (test.quantities for test in (*claim.tests, *claim.today))
+        for test in (*claim.tests, *claim.today):
+            yield [*test.quantities, *_stand_ins(test.quantities, plan)]
     yield from ([one] for item in study.future_work(catalogue) for one in item.values.values())
     cells = (cell for exhibit in study.exhibits(catalogue) for row in exhibit.cells for cell in row)
     for quantity in (*study.headlines(catalogue).values(), *cells):
         yield [quantity]
+
+
+def _stand_ins(quantities: Sequence[Quantity], plan: Plan) -> Iterator[Quantity]:
+    """Under a limit, only the run shows which planned cases are too slow, and so are forecast."""
+    for side in (side for one in quantities for side in one.sides if side.allows_stand_in):
+        case = plan.catalogue.find(side.where)
+        if plan.protocol.limit_s and case and not case.on_gpu:
+            yield Quantity(replace(side, forecast_from=case.size))
