@@ -13,6 +13,7 @@ from cipherbench.study.quantities import Side
 
 _PER_CLOCK = "B/clock/SM"
 _NOT_COPIED = "the kernel crosses the bus itself, and is not held to the copy engines' speed"
+_LEVEL = "the kernel is level with its ceiling, which is a measurement too"
 
 
 def fastest_shared(comparison: Comparison, kind: str) -> list[Match]:
@@ -57,10 +58,16 @@ def ceiling_shares(machine: Machine, speeds: Sequence[Speed | None]) -> list[Rea
         share = _share(speed)
         if share.value is None:
             return Reading(None, SHARE, reason=reason)
-        notes = (_NOT_COPIED,) if share.value > 1 and speed.case.zero_copy else ()
+        notes = _why_over(speed, share.value) if share.value > 1 else ()
         return Reading(SHARE.convert(share.value), SHARE, chosen=share.chosen, notes=notes)
 
     return [reading(speed) if speed else Reading(None, SHARE) for speed in speeds]
+
+
+def _why_over(speed: Speed, share: float) -> tuple[str, ...]:
+    if speed.case.zero_copy:
+        return (_NOT_COPIED,)
+    return (_LEVEL,) if share <= 1 + speed.measured.plan.margin else ()
 
 
 def _share(speed: Speed) -> Estimate:

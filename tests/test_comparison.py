@@ -197,6 +197,15 @@ def test_shares_of_ceilings_are_shown_for_the_sets_that_have_them(measured, tmp_
     assert ("75.0 <small>look-ups</small>" in page) == (measured > 0)
 
 
+@pytest.mark.parametrize(("share", "noted"), [(0.99, False), (1.01, True), (1.1, False)])
+def test_only_a_share_just_over_its_ceiling_is_called_level_with_it(share, noted, tmp_path):
+    comparison = compared(h100_copy(tmp_path / "a"), h100_copy(tmp_path / "b"))
+    speed = yardsticks.fastest_shared(comparison, "kernel-only")[0].base
+    speed.measured._ceilings = SimpleNamespace(share=lambda _case, _rate: Estimate(share))
+    (reading,) = yardsticks.ceiling_shares(comparison.machines[0], [speed])
+    assert ["level with its ceiling" in note for note in reading.notes] == [True] * noted
+
+
 def test_the_claims_matrix_has_a_column_for_each_machine(tmp_path):
     slow_gpu = slowed(lambda case: 1000 if case.on_gpu else 1)
     sets = (

@@ -76,4 +76,5 @@ def test_the_references_compare_with_no_compiler_on_path(comparison):
 def test_no_share_of_a_ceiling_is_empty_or_over_100_percent_unexplained(comparison):
     rows = read_csv(comparison / "data/comparison-ceilings.csv")
     assert {row["value"] != "" for row in rows} == {True}
-    assert all("copy engines" in str(row) for row in rows if float(row["value"]) > 100)
+    over = [row["note"] for row in rows if float(row["value"]) > 100]
+    assert all(re.search("copy engines|level with its ceiling", note) for note in over)
