@@ -38,6 +38,11 @@ def h100_copy(folder, studies=("frontier",), change=None, gpu=None, study=None):
     return results
 
 
+def first_round(results, study):
+    """A journal that has samples. Round 0's has none."""
+    return min(results.folder.glob(f"journals/{study}/*-round-1.*"))
+
+
 def slowed(factor):
     """A change that multiplies each case's times by `factor(case)`."""
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import pytest
 from answer_files import ACVP_WHOLE, ECB, EVP, digests
-from sets import h100_copy
+from sets import first_round, h100_copy
 from support import ROOT
 from test_published_files import CLEAN, EUROPEAN, STUDY
 
@@ -102,9 +102,9 @@ def test_journals(tmp_path):
             raise InputError(results.damage)
 
     results = h100_copy(tmp_path / "lab", ["chen2024"])
-    plan, files = results.plan("chen2024"), sorted(results.folder.glob("journals/*/*"))
-    lines = gzip.decompress(files[0].read_bytes()).decode().splitlines()
+    plan, first = results.plan("chen2024"), first_round(results, "chen2024")
+    lines = gzip.decompress(first.read_bytes()).decode().splitlines()
     plan.cases = [case for case in plan.cases if case.id == json.loads(lines[1])["case"]]
-    for file in files:
+    for file in list(first.parent.iterdir()):
         file.unlink()
-    tried("\n".join(lines[:2]), files[0].with_suffix(""), read)
+    tried("\n".join(lines[:2]), first.with_suffix(""), read)

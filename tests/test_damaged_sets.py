@@ -4,7 +4,7 @@ import gzip
 import shutil
 
 import pytest
-from sets import H100, h100_copy
+from sets import H100, first_round, h100_copy
 from support import cipherbench, read_csv
 
 from analysis.comparison import Machine
@@ -24,10 +24,6 @@ def read(results):
     with open_sets([str(results.folder)]) as (opened,):
         machine = Machine.read(opened)
     return machine.runs, [(study.plan.name, study.journals) for study in machine.studies]
-
-
-def first_journal(results):
-    return min(results.folder.glob("journals/chen2024/*"))
 
 
 def test_copies_count_once_and_hidden_files_not_at_all(results, capsys):
@@ -53,7 +49,7 @@ def test_copies_count_once_and_hidden_files_not_at_all(results, capsys):
 )
 def test_a_bad_journal_is_named_with_a_remedy_and_the_rest_opens(damage, words, results, capsys):
     _, (chen, ortega) = read(results)
-    damage(first_journal(results))
+    damage(first_round(results, "chen2024"))
     _, (chen_now, ortega_now) = read(results)
     assert ortega_now == ortega and chen_now != chen and chen_now[1].histories
     (warning,) = capsys.readouterr().err.splitlines()

@@ -4,10 +4,11 @@ import json
 import re
 import subprocess
 import sys
+from collections import Counter
 
 import pandas as pd
 import pytest
-from sets import h100_copy, slowed
+from sets import H100, first_round, h100_copy, slowed
 from support import ROOT, cipherbench, environment, read_csv
 
 import cipherbench as package
@@ -17,25 +18,35 @@ from analysis.pooled import Pooled
 from cipherbench.model.axes import AXES
 
 PAGE = (ROOT / "docs/data.md").read_text()
+RECORDED = {row["case"]: row for row in read_csv(H100.summary_file) if row["study"] == "chen2024"}
+SKIPPED = max(H100.plan("chen2024").cases, key=lambda case: case.size).id
+STATUSES = {case: row["status"] for case, row in RECORDED.items()} | {SKIPPED: "skipped"}
 
 
 @pytest.fixture(scope="module")
 def sets(tmp_path_factory):
+    def skip_one(case, record):
+        if case.id == SKIPPED:
+            record |= {"status": "skipped", "cause": "slow", "reason": "too slow"}
+
     folder = tmp_path_factory.mktemp("sets")
     half = slowed(lambda case: 2 if case.variant == "gpu-ttable-shared" else 1)
-    return h100_copy(folder / "fast", ["chen2024"]), h100_copy(folder / "slow", ["chen2024"], half)
+    return (
+        h100_copy(folder / "fast", ["chen2024"], skip_one),
+        h100_copy(folder / "slow", ["chen2024"], half),
+    )
 
 
 def test_each_row_has_its_machine_and_axes_and_the_samples_give_the_cases_figures(sets):
     cases, samples = package.load(*(results.folder for results in sets))
     assert {"machine", "gb_per_s", *AXES} <= set(cases) & set(samples)
-    assert (len(cases), set(samples["machine"]), set(samples["round"])) == (
-        354,
-        {"fast", "slow"},
-        {1, 2, 3, 4},
-    )
+    assert (len(cases), set(samples["machine"])) == (2 * len(RECORDED), {"fast", "slow"})
+    assert cases[cases["machine"] == "fast"].set_index("case")["status"].to_dict() == STATUSES
     ok = cases[cases["status"] == "ok"].set_index(["machine", "case"])
     by_case = samples.groupby(["machine", "case"])
+    assert by_case["round"].nunique()["slow"].to_dict() == {
+        case: int(row["rounds"]) for case, row in RECORDED.items() if row["status"] == "ok"
+    }
     assert by_case.size().to_dict() == ok["samples"].to_dict()
     assert by_case["time_s"].median()[ok.index].tolist() == pytest.approx(ok["median_s"].tolist())
     assert samples["gb_per_s"].tolist() == pytest.approx(
@@ -66,7 +77,7 @@ def test_a_set_with_no_case_gives_empty_frames_and_no_set_an_error(tmp_path):
 
 def test_load_warns_of_a_damaged_journal(tmp_path):
     results = h100_copy(tmp_path / "torn", ["chen2024"])
-    next(results.folder.glob("journals/*/*.gz")).write_bytes(b"not gzip")
+    first_round(results, "chen2024").write_bytes(b"not gzip")
     with pytest.warns(UserWarning, match="is damaged"):
         assert not package.load(results.folder).samples.empty
 
@@ -164,6 +175,7 @@ def test_only_draws_one_exhibit_and_spoils_no_whole_report(sets, tmp_path):
 def test_list_shows_what_a_set_holds(sets):
     held = json.loads(cipherbench("list", sets[0].folder, "--json", PATH="").stdout)
     (study,) = held["studies"]
-    assert [study[key] for key in ("name", "cases", "ok", "skipped")] == ["chen2024", 177, 175, 2]
+    assert (study["name"], study["cases"]) == ("chen2024", len(RECORDED))
+    assert {key: study[key] for key in ("ok", "skipped")} == Counter(STATUSES.values())
     assert held["axes"]["size"][:2] == ["1 KiB", "4 KiB"] and "gpu_load" not in held["axes"]
     assert "NVIDIA H200" in cipherbench("list", "h200").stdout
