@@ -58,8 +58,8 @@ class Estimate:
     ends: tuple[float, float] | None = None
     #: How each forecast that stands in for a measurement was made.
     forecasts: tuple[str, ...] = ()
-    #: What those forecasts missed by in their checks, as a logarithm. It widens the interval.
-    slack: float = 0
+    #: What those forecasts foretold in their checks over what was measured, combined as they are.
+    check: "Estimate | None" = None
 
     @classmethod
     def from_rounds(cls, value: float, rounds: Values, source: Hashable) -> "Estimate":
@@ -76,7 +76,8 @@ class Estimate:
         for source in list(factors)[:1]:
             factors[source] += shift
         by_round = {key: shift - log for key, log in self.by_round.items()}
-        return replace(self, value=numerator / self.value, factors=factors, by_round=by_round)
+        value, check = numerator / self.value, self.check and self.check.reciprocal()
+        return replace(self, value=value, factors=factors, by_round=by_round, check=check)
 
     def over(self, divisor: "Estimate") -> "Estimate":
         """Taken round by round, if the two have enough rounds in common."""
@@ -102,6 +103,7 @@ class Estimate:
                 factors[source] = np.add(self.factors.get(source, 0), other.factors.get(source, 0))
             if min(len(self.by_round), len(other.by_round)) >= FEWEST_ROUNDS:
                 notes += (UNPAIRED,)
+        both = self.check and divisor.check and self.check.over(divisor.check)
         return Estimate(
             value,
             factors,
@@ -114,7 +116,7 @@ class Estimate:
             looks=max(self.looks, other.looks, key=len),
             cases=cases,
             forecasts=tuple(dict.fromkeys(self.forecasts + other.forecasts)),
-            slack=self.slack + other.slack,
+            check=both or self.check or other.check,
         )
 
     @property
@@ -124,6 +126,14 @@ class Estimate:
     @property
     def has_interval(self) -> bool:
         return self.value is not None and self.rounds >= FEWEST_ROUNDS
+
+    @property
+    def slack(self) -> float:
+        """What the check surely misses by, as a logarithm. It widens the interval."""
+        if not (self.check and self.check.value):
+            return 0
+        low, high = self.check.interval() or (self.check.value, self.check.value)
+        return max(math.log(low), -math.log(high), 0)
 
     def interval(self, among: int = 1) -> tuple[float, float] | None:
         """Student's interval on the logarithms, or Welch's for several factors, widened if need be
@@ -203,6 +213,21 @@ def geometric_mean(estimates: Sequence[Estimate]) -> Estimate:
     looks = max((estimate.looks for estimate in estimates), key=len)
     cases = {case: seconds for estimate in estimates for case, seconds in estimate.cases.items()}
     return Estimate(math.exp(logs.mean()), factors, looks=looks, cases=cases)
+
+
+def weighted_sum(parts: Values, estimates: Sequence[Estimate]) -> Estimate:
+    """The sum of `parts`, each a fixed multiple of one of the estimates. To first order, its
+    logarithm moves with each estimate's by that part's share of the sum."""
+    total = float(parts.sum())
+    if not all(estimate.factors for estimate in estimates):
+        return Estimate(total)
+    factors: dict[Hashable, Values] = {}
+    for share, estimate in zip(parts / total, estimates, strict=True):
+        for source, logs in estimate.factors.items():
+            factors[source] = factors.get(source, 0) + share * logs
+    values = [estimate.value or math.nan for estimate in estimates]
+    factors[next(iter(factors))] += math.log(total) - parts / total @ np.log(values)
+    return Estimate(total, factors)
 
 
 def mean_bound(statistic: str, mean: float, stddev: float, samples: int) -> float:

@@ -1,11 +1,12 @@
 """Times that were not measured, read off a straight line through those of smaller sizes."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from analysis.estimates import Estimate, Values
+from analysis.estimates import Estimate, Values, weighted_sum
 from analysis.evaluate import NOT_PLANNED, Source
 from cipherbench.base.units import format_number, format_size
 from cipherbench.study.quantities import Side
@@ -16,9 +17,9 @@ _WORST_MISS = 1.1
 
 
 def checked_forecast(side: Side, source: Source, missing: Estimate) -> Estimate:
-    """Stands in for a case that is too slow to run. As a check, a line through all but the largest
-    measured size must foretell that one, and what it misses by widens the forecast's interval."""
-    side = replace(side, or_forecast=False)
+    """Stands in for a case that is too slow to run. As a check, a line that leaves out the largest
+    measured size must foretell that one."""
+    side, most = replace(side, or_forecast=0), side.or_forecast
     target, basis = source.catalogue.identify(side.where), source.catalogue.basis(side)
     measured = {case.size: one for case in basis if (one := source.read(case, side)).value}
 
@@ -28,24 +29,25 @@ def checked_forecast(side: Side, source: Source, missing: Estimate) -> Estimate:
     if len(measured) < _FEWEST_SIZES:
         too_few = refused(f"a forecast needs {_FEWEST_SIZES} measured sizes")
         return missing if missing.reason == NOT_PLANNED else too_few
-    *_, before, largest = measured
-    trial = linear_forecast(replace(side.at({"size": largest}), forecast_from=before), source, 2)
-    if not (ratio := trial.over(measured[largest])).value:
-        return refused(ratio.reason)
-    miss = abs(math.log(ratio.value))
+    largest, fitted = max(measured), [size for size in measured if size <= most]
+    if len(smaller := [size for size in fitted if size < largest]) < 2:
+        return refused(f"a line needs 2 measured sizes up to {format_size(int(most))}")
+    trial = replace(side.at({"size": largest}), forecast_from=smaller[-1])
+    if not (check := linear_forecast(trial, source, 2).over(measured[largest])).value:
+        return refused(check.reason)
     checked = (
-        f"a line through the smaller sizes misses {format_size(largest)} by "
-        f"{format_number(100 * math.expm1(miss), 2)}%"
+        f"a line through the sizes up to {format_size(smaller[-1])} misses {format_size(largest)} "
+        f"by {format_number(100 * math.expm1(abs(math.log(check.value))), 2)}%"
     )
-    low, high = ratio.interval() or (ratio.value, ratio.value)
-    if low > _WORST_MISS or high < 1 / _WORST_MISS:
+    line = linear_forecast(replace(side, forecast_from=fitted[-1]), source, 2)
+    if (line := replace(line, check=check)).slack > math.log(_WORST_MISS):
         return refused(f"it is not forecast, since {checked}")
     note = (
-        f"{target.variant} is forecast beyond {format_size(largest)} from {len(measured)} measured "
-        f"sizes, and {checked}"
+        f"the time of {side.where.get('implementation', target.variant)} with "
+        f"{target.algorithm.title} is forecast from "
+        f"{len(fitted)} measured sizes, and {checked}"
     )
-    estimate = linear_forecast(replace(side, forecast_from=largest), source)
-    return replace(estimate, slack=miss, forecasts=(note,))
+    return replace(line, forecasts=(note,))
 
 
 def linear_forecast(side: Side, source: Source, fewest: int = _FEWEST_SIZES) -> Estimate:
@@ -68,24 +70,20 @@ def linear_forecast(side: Side, source: Source, fewest: int = _FEWEST_SIZES) -> 
         estimate.reciprocal(case.bytes_in_sample) if rate else estimate
         for case, estimate in basis.items()
     ]
-    sizes = np.array([case.size for case in basis], dtype=float)
-    value = _line_at(target.size, sizes, np.array([time.value for time in times]))
-    result = Estimate(value)
-    if all(time.factors for time in times):
-        rounds = zip(
-            *(np.exp(logs) for time in times for logs in time.factors.values()), strict=False
-        )
-        by_round = [_line_at(target.size, sizes, np.array(round_times)) for round_times in rounds]
-        result = Estimate.from_rounds(value, np.array(by_round), tuple(basis))
-    result = replace(result, looks=times[0].looks, cases=cases)
+    line = _line_at(target.size, np.array([case.size for case in basis], dtype=float), times)
+    result = replace(line, looks=times[0].looks, cases=cases)
     return result.reciprocal(target.bytes_in_sample) if rate else result
 
 
-def _line_at(size: int, sizes: Values, times: Values) -> float:
-    """A fixed cost plus a cost for each byte, neither negative; variance grows with the time."""
+def _line_at(size: int, sizes: Values, times: Sequence[Estimate]) -> Estimate:
+    """A fixed cost plus a cost for each byte, neither negative. A time's variance grows with it,
+    and falls with its rounds, of which each size may have its own number."""
     from scipy import optimize  # slow to import, and seldom needed
 
-    weights = 1 / np.sqrt(times)
-    design = np.column_stack([np.ones_like(sizes), sizes / sizes.max()])
-    (fixed, slope), _ = optimize.nnls(design * weights[:, None], times * weights)
-    return float(fixed + slope * size / sizes.max())
+    values = np.array([time.value for time in times])
+    weights = np.sqrt([max(time.rounds, 1) for time in times] / values)
+    design = np.column_stack([np.ones_like(sizes), sizes / sizes.max()]) * weights[:, None]
+    costs, _ = optimize.nnls(design, values * weights)
+    fit = np.linalg.pinv(design * (costs > 0)) * weights
+    parts = np.array([1, size / sizes.max()]) @ fit * values
+    return weighted_sum(parts, times)

@@ -100,7 +100,9 @@ class Measured:
         if len(samples) < (needed := samples_needed(statistic)):
             return Estimate(None, reason=f"fewer than {needed} samples", lacks_samples=True)
         each = round_values(statistic, list(rounds.values()))
-        estimate = Estimate.from_rounds(statistic_of(statistic, samples), each, (case, *rounds))
+        took_turns = all("group" in record for record in records)  # never in format 1
+        source = tuple(rounds) if took_turns else (case, *rounds)
+        estimate = Estimate.from_rounds(statistic_of(statistic, samples), each, source)
         values = dict(zip(rounds, each, strict=True))
         by_round = {}
         for record in self.history(case).every_round:

@@ -45,7 +45,8 @@ class Judgement:
     claim: Claim
     verdict: str
     results: list[Result]
-    #: The result shown for the claim: the first with its verdict and its outcome.
+    #: The result shown for the claim: the first with its verdict and its outcome, or the one that
+    #: would settle it.
     leading: Result | None
     #: In the claim's own words.
     direction: str
@@ -75,6 +76,8 @@ def judge(claim: Claim, measured: Measured, paper: Paper) -> Judgement:
     if not results:
         return Judgement(claim, NOT_MEASURED, [], None, "", NOT_PLANNED)
     leading = min(results, key=_precedence)
+    if leading.verdict == INCONCLUSIVE:
+        leading = _settling([result for result in results if result.verdict == INCONCLUSIVE])
     remarks = [leading.remark]
     if len(results) < len(all_results):
         remarks.append(f"this preset has {len(results)} of its {len(all_results)} tests")
@@ -94,6 +97,22 @@ def _precedence(result: Result) -> tuple[int, int, bool, bool]:
         bool(result.estimate.forecasts),
         result.side == outcomes.EITHER_SIDE,
     )
+
+
+def _settling(open_results: Sequence[Result]) -> Result:
+    """The test that would settle the claim, if the values stay. One that fails is enough, so that
+    is the quickest of those whose value is out of bounds; or with none, the slowest of all."""
+
+    def effort(result: Result) -> tuple[float, float]:
+        rounds = result.estimate.rounds_to_clear(result.thresholds)
+        return (result.estimate.seconds_until(rounds), rounds) if rounds else (math.inf, math.inf)
+
+    def would_fail(result: Result) -> bool:
+        sure = replace(result.ours, interval=(result.ours.value or 0,) * 2)
+        return verdict_of(sure, result.test.low, result.test.high) == FAILS
+
+    failing = list(filter(would_fail, open_results))
+    return min(failing, key=effort) if failing else max(open_results, key=effort)
 
 
 def _outcome(leading: Result, results: Sequence[Result], margin: float) -> str:
@@ -171,7 +190,7 @@ def _apply(
         cases=cases,
         flags=tuple(dict.fromkeys(flag for estimate in known for flag in estimate.flags)),
         forecasts=tuple(dict.fromkeys(note for estimate in known for note in estimate.forecasts)),
-        slack=max(estimate.slack for estimate in known),
+        check=max(known, key=lambda estimate: estimate.slack).check,
     )
     if len(known) < len(estimates):
         result = replace(result, reason=f"from {len(known)} of {len(estimates)} values")

@@ -110,14 +110,14 @@ def test_a_time_too_long_to_run_is_forecast_by_a_checked_line_and_the_verdict_sa
     straight = judged(0.017)
     assert wording.answer(straight) == "holds: by a forecast"
     assert straight.leading.ours.value == pytest.approx(0.033 / (2**23 * 1e-9))
-    assert "cpu-textbook is forecast beyond 4 MiB from 3 measured sizes" in straight.remark
+    assert "theirs with AES-128-ECB is forecast from 3 measured sizes" in straight.remark
     assert wording.answer(straight.today) == "does not hold: reversed"
 
     low, high = judged(0.018).leading.ours.interval
-    assert high / low > (18 / 17) ** 2
+    assert 1.1 < high / low < 1.15  # the miss of 6% on each side, less what noise could explain
     bent = judged(0.025)
     assert bent.verdict == "not measured"
-    assert bent.remark.endswith("a line through the smaller sizes misses 4 MiB by 47%")
+    assert bent.remark.endswith("a line through the sizes up to 2 MiB misses 4 MiB by 47%")
     assert judged(None).remark == "skipped: too slow; a forecast needs 3 measured sizes"
     assert judged(0.017, "above: 3.5").verdict == "not measured"
 

@@ -1,5 +1,6 @@
 """The one kind of quantity that exhibits and claims are made of."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -13,6 +14,7 @@ from cipherbench.study.vocabulary import MACHINE, QUANTITY_AXES, Vocabulary
 
 #: How a ratio is shown: as it is, as the gain of `where` over `over`, as a share, or as a change.
 SHOWS = ("ratio", "speedup", "percent", "rise", "saving")
+_ANY_SIZE_OR_NONE = {"true": math.inf, "yes": math.inf, "false": 0, "no": 0}
 
 
 @dataclass(frozen=True)
@@ -37,8 +39,9 @@ class Side:
     choice: Choice | None = None
     #: If set, the value is read off a line fitted to the sizes up to this one, and not measured.
     forecast_from: int | None = None
-    #: A CPU case that is too slow to run may be read off a line through its smaller sizes.
-    or_forecast: bool = False
+    #: If not 0, a CPU case that is too slow to run may be read off a line through its smaller
+    #: sizes, up to this one.
+    or_forecast: float = 0
     #: The study's baseline variant, at its best, in place of the one in `where`.
     baseline: bool = False
 
@@ -51,7 +54,7 @@ class Side:
     @property
     def allows_stand_in(self) -> bool:
         """A forecast is of one case, and never of a best."""
-        return self.or_forecast and self.choice is None and not self.baseline
+        return self.or_forecast > 0 and self.choice is None and not self.baseline
 
     def at(self, values: Axes) -> "Side":
         fields: dict[str, Any] = {key: values[key] for key in QUANTITY_AXES if key in values}
@@ -128,7 +131,8 @@ def refine(quantity: Quantity, given: Mapping[str, Any], vocabulary: Vocabulary)
     if "forecast_from" in given:
         side = replace(side, forecast_from=parse_size(given["forecast_from"]))
     if "or_forecast" in given:
-        side = replace(side, or_forecast=given["or_forecast"].lower() in ("true", "yes"))
+        most = _ANY_SIZE_OR_NONE.get(given["or_forecast"].lower())
+        side = replace(side, or_forecast=parse_size(given["or_forecast"]) if most is None else most)
     refined = replace(quantity, side=side)
     if "over" in given:
         refined = replace(refined, over=_over(given["over"], vocabulary))

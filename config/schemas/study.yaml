@@ -380,10 +380,12 @@ $defs:
       spread: {$ref: "#/$defs/steps", description: They are on its largest value over its smallest.}
       average: {$ref: "#/$defs/steps", description: They are on its geometric mean.}
       or_forecast:
-        $ref: "#/$defs/flag"
+        type: string
+        pattern: '(?i)^(true|false|yes|no|\d.*)$'
+        expected: true, false or a size
         description: >-
           `true` lets a [checked forecast](method.md#forecasts) stand in for a CPU case that is too slow
-          to run, or is not planned.
+          to run, or is not planned. A size does too, and draws the line only through the sizes up to it.
       published: {type: string, description: "The paper's figure, where its numbers do not give it."}
 
   step:

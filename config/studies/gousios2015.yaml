@@ -28,8 +28,9 @@ differences:
     not timed. The driver is already loaded, as it is in persistence mode.
   - >-
     A cell that is too slow for the preset stays empty. A claim that needs such a CPU time takes it
-    from a line through the measured sizes, and says so. The thesis's serial figures at 10000 MB
-    look extrapolated too. Tables 6, 10, 17 and 18 give 10 MiB as well as 1000 MiB.
+    from a line through the sizes up to 10 MiB, which the largest measured size checks, and says so.
+    The thesis's serial figures at 10000 MB look extrapolated too. Tables 6, 10, 17 and 18 give
+    10 MiB as well as 1000 MiB.
   - Its MB is taken as 2^20 bytes. Its misprints are kept as printed, and marked.
 
 implementations:
@@ -252,7 +253,7 @@ claims:
           where: {implementation: cuda}
           over: {implementation: serial}
           show: speedup
-          or_forecast: true
+          or_forecast: 10 MiB
         for_each: {algorithm: *keys, size: 10000 MiB}
         above: 60
   - id: gousios-2
@@ -312,7 +313,7 @@ claims:
         metric: total
         where: {size: 1000 MiB}
         over: {algorithm: aes-128-ecb}
-        or_forecast: true
+        or_forecast: 10 MiB
         for_each: {algorithm: [aes-256-ecb, aes-192-ecb]}
         rising: {implementation: [cuda, serial]}
       - {<<: *key-cost, rising: {implementation: [cuda, openmp]}}
