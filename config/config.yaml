@@ -9,6 +9,8 @@ preset: quick
 sampling: ""
 # Skips a case whose one sample would take longer than this, as in 1 min, whatever the preset allows.
 limit: ""
+# The most time that each study spends on further rounds, as in 20 min, whatever the preset allows.
+extra: ""
 # Holds the result sets and the report.
 out: results
 # Names the result set.

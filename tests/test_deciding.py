@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from scipy import stats
-from support import invented
+from support import cipherbench, invented, read_csv
 
 from analysis.estimates import UNPAIRED, Estimate
 from analysis.extremes import peak, spread
@@ -114,6 +114,36 @@ def test_an_open_answer_says_why_and_what_would_settle_it(load_study):
     )
     verdict, *_ = open_questions(measured)
     assert (len(verdict.cases), verdict.rounds, verdict.needed) == (2, 4, 16)
+
+
+@pytest.mark.parametrize(
+    ("bounds", "settling"),
+    [((0.5, 0.9, 0.95), 0.95), ((0.9, 1.01, 1.1, 0.95), 1.1), ((0.9, 1), 1)],
+    ids=["all must hold", "one can fail", "one is on its bound"],
+)
+def test_an_open_claim_shows_the_test_that_would_settle_it(load_study, bounds, settling):
+    test = "{where: {variant: cpu-vaes}, over: {variant: cpu-ttable}, show: speedup, above: %s}"
+    tests = ", ".join(test % bound for bound in bounds)
+    claim = f"claims: [{{id: one, text: It wins., tests: [{tests}]}}]"
+    (judgement,) = judgements_of(pair(load_study, [1.1, 1 / 1.1, 1.05, 1 / 1.05], claim))
+    assert (judgement.verdict, judgement.leading.test.low) == ("inconclusive", settling)
+    assert judgement.remark == judgement.leading.remark
+
+
+def test_a_run_can_give_open_answers_more_time_than_its_study_does(write_study, tmp_path):
+    study = write_study(
+        """
+        name: longer
+        protocol: {precision: 0.0001%, extra_s: 0}
+        sweeps: [{variant: cpu-ttable, algorithm: aes-128-ecb, size: 16 KiB}]
+        """
+    )
+
+    def rounds_after(*options):
+        cipherbench("run", study, "--out", tmp_path, "--no-report", *options)
+        return read_csv(tmp_path / "local/summary.csv")[0]["rounds"]
+
+    assert (rounds_after(), rounds_after("--extra", "10min")) == ("4", "64")
 
 
 def test_only_a_wide_interval_asks_for_precision(load_study):

@@ -39,6 +39,9 @@ def run(
     limit: Annotated[
         str | None, Option(metavar="TIME", help="Skip a case whose sample takes longer, as 1min.")
     ] = None,
+    extra: Annotated[
+        str | None, Option(metavar="TIME", help="Give each study's open answers this long.")
+    ] = None,
     out: Annotated[
         Path | None,
         Option(metavar="DIR", help="Holds result sets and the report (default: results)."),
@@ -85,6 +88,7 @@ def run(
         "preset": preset,
         "sampling": sampling,
         "limit": limit,
+        "extra": extra,
         "out": out,
         "machine": machine,
         "device": device,
@@ -96,7 +100,7 @@ def run(
         "report": False if no_report else None,
         "shard": shard,
     }
-    for name in ("against", "margin", "shard", "sampling", "limit"):
+    for name in ("against", "margin", "shard", "sampling", "limit", "extra"):
         if chosen[name] == "":  # such as a variable that a script forgot to set
             raise InputError(f"--{name} needs a value")
     given = {key: value for key, value in chosen.items() if value is not None}

@@ -37,10 +37,13 @@ def configured_run(config: Mapping[str, Any], targets: list[Target] | None = Non
     if sampling := str(config["sampling"]):
         for target in targets:
             target.plan.sample_as(sampling)
-    if limit := str(config["limit"]):
-        for target in targets:
-            limit_s = parse_milliseconds(limit) / 1000
-            target.plan.protocol = replace(target.plan.protocol, limit_s=limit_s)
+    times: dict[str, Any] = {
+        f"{key}_s": parse_milliseconds(text) / 1000
+        for key in ("limit", "extra")
+        if (text := str(config[key]))
+    }
+    for target in targets:
+        target.plan.protocol = replace(target.plan.protocol, **times)
     run = Run(
         targets=one_shard(targets, *shard) if shard else targets,
         shard=shard,
