@@ -22,7 +22,7 @@ class Machine:
     """A result set, loaded into memory."""
 
     name: str
-    #: The facts of the set, then those of each of its runs.
+    #: The facts of the set, then those of each run whose samples count.
     runs: list[Facts]
     studies: list[Measured]
 
@@ -34,7 +34,8 @@ class Machine:
             key=lambda plan: (plan.name != "frontier", not plan.name.startswith("frontier-")),
         )
         studies = [Measured(plan, results.journals(plan)) for plan in plans]
-        return cls(results.name, [results.machine(), *results.runs()], studies)
+        runs = results.runs_behind(study.journals for study in studies)
+        return cls(results.name, [results.machine(), *runs], studies)
 
     @property
     def facts(self) -> Facts:

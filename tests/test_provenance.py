@@ -5,12 +5,14 @@ import json
 from dataclasses import replace
 
 import pytest
-from sets import H100
-from support import invented
+from sets import H100, first_round, h100_copy
+from support import cipherbench, invented
 
+from analysis.comparison import Machine
 from analysis.frames import summarise
 from cipherbench.model.axes import AXES, CONDITION, WORK, axes_in
 from cipherbench.model.sources import read_measuring_code
+from cipherbench.store import journal
 from cipherbench.store.history import History, Journals
 from cipherbench.study.plan import Plan
 from cipherbench.study.presets import protocol_for
@@ -185,3 +187,16 @@ def test_what_a_later_run_or_a_larger_preset_tries_again(status, cause, settled)
     history = History([record(1, status=status, cause=cause)])
     tries = [("quick", "earlier"), ("quick", "later"), ("standard", "later")]
     assert [is_settled(history, protocol_for(preset, {}), run) for preset, run in tries] == settled
+
+
+def test_a_run_whose_samples_no_longer_count_is_not_named_as_their_source(tmp_path):
+    results = h100_copy(tmp_path / "lab")
+    current = results.machine()
+    (counted,) = {record["run"] for record in journal.read(first_round(results, "frontier"))}
+    results.record_run(current | {"run": "superseded", "date": "2001-01-01"})
+    results.record_run(current | {"run": counted, "date": "2002-02-02"})
+    results.record_run(current | {"run": "last"})
+
+    assert {run["run"] for run in Machine.read(results).runs} == {counted, "last"}
+    listed = json.loads(cipherbench("list", results.folder, "--json").stdout)
+    assert listed["dates"] == ["2002-02-02", current["date"]]

@@ -43,11 +43,12 @@ def list_set(name: str, as_json: bool) -> None:
 
 def _contents(results: ResultSet) -> dict[str, Any]:
     """Axes that are at their defaults throughout are left out."""
-    studies, nodes = [], Counter[str]()
+    studies, journals, nodes = [], [], Counter[str]()
     values: dict[str, set[Value]] = defaultdict(set)
     varied: set[str] = set()
     for plan in results.plans():
-        histories = results.journals(plan).histories
+        journals.append(results.journals(plan))
+        histories = journals[-1].histories
         tried = {case: histories[case.id] for case in plan.cases if histories[case.id].records}
         for case in (case for case, history in tried.items() if history.status == "ok"):
             macros = swept(plan.variants[case.variant])
@@ -68,7 +69,7 @@ def _contents(results: ResultSet) -> dict[str, Any]:
             | {"claims": [claim["id"] for claim in plan.study.data.get("claims", [])]}
         )
     facts = results.machine()
-    dates = sorted(run["date"] for run in (facts, *results.runs()))
+    dates = sorted(run["date"] for run in (facts, *results.runs_behind(journals)))
     return {
         "machine": results.name,
         "gpu": (facts["hardware"]["gpu"] or {}).get("name"),

@@ -3,6 +3,7 @@
 import csv
 import functools
 from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
@@ -81,6 +82,12 @@ class ResultSet:
     def runs(self) -> list[Facts]:
         """Each once, though its file may have been copied."""
         return list({digest(run): run for run in map(read_json, self.run_files())}.values())
+
+    def runs_behind(self, studies: Iterable[Journals]) -> list[Facts]:
+        """Those with a record that still counts. The others' samples are all stale or replaced."""
+        histories = (history for journals in studies for history in journals.histories.values())
+        counted = {record["run"] for history in histories for record in history.records}
+        return [run for run in self.runs() if run["run"] in counted]
 
     def record_run(self, facts: Facts) -> None:
         write_json(self.folder / "runs" / f"{facts['run']}.json", facts)
