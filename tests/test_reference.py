@@ -12,7 +12,6 @@ from cipherbench.base.files import read_json
 from cipherbench.store.result_set import FORMAT_VERSION, locate_set, reference_sets
 from cipherbench.study.finding import shipped_studies
 
-NOT_RECORDED = {"h200": {"frontier-ciphers", "frontier-hashes"}}
 RECORDED = [(name, plan.name) for name in reference_sets() for plan in locate_set(name).plans()]
 
 
@@ -24,7 +23,7 @@ def test_a_reference_is_small_and_from_the_gpu_that_it_names(machine):
     assert not {file.suffix for file in files} & {".ncu-rep", ".jsonl", ".cu", ".cpp", ".hpp"}
     assert results.machine()["format_version"] == FORMAT_VERSION
     names = {plan.name for plan in results.plans()}
-    assert set(shipped_studies()) - names <= NOT_RECORDED.get(machine, set())
+    assert names == set(shipped_studies())
     assert {machine.upper() in run["hardware"]["gpu"]["name"] for run in results.runs()} == {True}
 
 
