@@ -202,13 +202,11 @@ def geometric_mean(estimates: Sequence[Estimate]) -> Estimate:
     to scatter like the rest; if half or more have none, the mean has none either."""
     logs = np.log([estimate.value or math.nan for estimate in estimates])
     known = [estimate.has_interval for estimate in estimates]
-    factors: dict[Hashable, Values] = {}
-    for estimate in itertools.compress(estimates, known):
-        for source, rounds in estimate.factors.items():
-            factors[source] = factors.get(source, 0) + rounds / sum(known)
     if 2 * sum(known) <= len(estimates):
         factors = dict(min(estimates, key=lambda estimate: estimate.rounds).factors)
     else:
+        shares = np.full(sum(known), 1 / sum(known))
+        factors = _blended_factors(shares, itertools.compress(estimates, known))
         factors[next(iter(factors))] += logs.mean() - logs[known].mean()
     looks = max((estimate.looks for estimate in estimates), key=len)
     cases = {case: seconds for estimate in estimates for case, seconds in estimate.cases.items()}
@@ -221,13 +219,19 @@ def weighted_sum(parts: Values, estimates: Sequence[Estimate]) -> Estimate:
     total = float(parts.sum())
     if not all(estimate.factors for estimate in estimates):
         return Estimate(total)
+    shares, values = parts / total, [estimate.value or math.nan for estimate in estimates]
+    factors = _blended_factors(shares, estimates)
+    factors[next(iter(factors))] += math.log(total) - shares @ np.log(values)
+    return Estimate(total, factors)
+
+
+def _blended_factors(shares: Values, estimates: Iterable[Estimate]) -> dict[Hashable, Values]:
+    """Each estimate's factors times its share. Those with one source are added round by round."""
     factors: dict[Hashable, Values] = {}
-    for share, estimate in zip(parts / total, estimates, strict=True):
+    for share, estimate in zip(shares, estimates, strict=True):
         for source, logs in estimate.factors.items():
             factors[source] = factors.get(source, 0) + share * logs
-    values = [estimate.value or math.nan for estimate in estimates]
-    factors[next(iter(factors))] += math.log(total) - parts / total @ np.log(values)
-    return Estimate(total, factors)
+    return factors
 
 
 def mean_bound(statistic: str, mean: float, stddev: float, samples: int) -> float:

@@ -12,6 +12,8 @@ from cipherbench.base.units import format_number, format_size
 from cipherbench.study.quantities import Side
 
 _FEWEST_SIZES = 3
+#: Of those, one may serve only to check the line.
+_FEWEST_IN_LINE = _FEWEST_SIZES - 1
 #: A line that surely misses the largest measured size by a greater factor is not trusted beyond it.
 _WORST_MISS = 1.1
 
@@ -26,26 +28,29 @@ def checked_forecast(side: Side, source: Source, missing: Estimate) -> Estimate:
     def refused(why: str) -> Estimate:
         return replace(missing, reason=f"{missing.reason}; {why}")
 
+    def line_at(size: int, through: Sequence[int]) -> Estimate:
+        drawn = replace(side.at({"size": size}), forecast_from=through[-1])
+        return linear_forecast(drawn, source, _FEWEST_IN_LINE)
+
     if len(measured) < _FEWEST_SIZES:
         too_few = refused(f"a forecast needs {_FEWEST_SIZES} measured sizes")
         return missing if missing.reason == NOT_PLANNED else too_few
     largest, fitted = max(measured), [size for size in measured if size <= most]
-    if len(smaller := [size for size in fitted if size < largest]) < 2:
-        return refused(f"a line needs 2 measured sizes up to {format_size(int(most))}")
-    trial = replace(side.at({"size": largest}), forecast_from=smaller[-1])
-    if not (check := linear_forecast(trial, source, 2).over(measured[largest])).value:
+    if len(smaller := [size for size in fitted if size < largest]) < _FEWEST_IN_LINE:
+        up_to = format_size(int(most))
+        return refused(f"a line needs {_FEWEST_IN_LINE} measured sizes up to {up_to}")
+    if not (check := line_at(largest, smaller).over(measured[largest])).value:
         return refused(check.reason)
     checked = (
         f"a line through the sizes up to {format_size(smaller[-1])} misses {format_size(largest)} "
         f"by {format_number(100 * math.expm1(abs(math.log(check.value))), 2)}%"
     )
-    line = linear_forecast(replace(side, forecast_from=fitted[-1]), source, 2)
-    if (line := replace(line, check=check)).slack > math.log(_WORST_MISS):
+    line = replace(line_at(target.size, fitted), check=check)
+    if line.slack > math.log(_WORST_MISS):
         return refused(f"it is not forecast, since {checked}")
     note = (
         f"the time of {side.where.get('implementation', target.variant)} with "
-        f"{target.algorithm.title} is forecast from "
-        f"{len(fitted)} measured sizes, and {checked}"
+        f"{target.algorithm.title} is forecast from {len(fitted)} measured sizes, and {checked}"
     )
     return replace(line, forecasts=(note,))
 
