@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -15,6 +15,8 @@ from cipherbench.model.cases import Case
 Values = NDArray[np.float64]
 #: A run, and the number of one of its rounds.
 Round = tuple[str, int]
+#: A value from some rounds alone, and its logarithm in each of them.
+Part = tuple[float, Values]
 
 FEWEST_ROUNDS = 3
 ERROR_RATE = 0.05
@@ -48,8 +50,8 @@ class Estimate:
     lacks_samples: bool = False
     #: The value's logarithm in each round in which compared cases took turns.
     by_round: Mapping[Round, float] = field(default_factory=dict)
-    #: Whether a ratio's value must come from all samples together, as a mean's or a tail's must.
-    pooled: bool = False
+    #: Gives `within` for a statistic that must come from the samples together, as a mean or a tail.
+    pooled: Callable[[Sequence[Round]], Part] | None = None
     #: The counts of rounds at which the run may have stopped.
     looks: tuple[int, ...] = ()
     #: The cases that it reads, each with the seconds that a round of it takes.
@@ -66,6 +68,13 @@ class Estimate:
         """Estimates with one `source` come from the same rounds, and are paired in a ratio."""
         return cls(value, {source: np.log(rounds)} if (rounds > 0).all() else {})
 
+    def within(self, rounds: Sequence[Round]) -> Part:
+        """As if it had only those of its rounds. The others may be from a slower hour or host."""
+        if self.pooled:
+            return self.pooled(rounds)
+        logs = np.array([self.by_round[key] for key in rounds])
+        return math.exp(logs.mean()), logs
+
     def reciprocal(self, numerator: float = 1) -> "Estimate":
         if self.value is None:
             return self
@@ -76,28 +85,37 @@ class Estimate:
         for source in list(factors)[:1]:
             factors[source] += shift
         by_round = {key: shift - log for key, log in self.by_round.items()}
-        value, check = numerator / self.value, self.check and self.check.reciprocal()
-        return replace(self, value=value, factors=factors, by_round=by_round, check=check)
+
+        def within(rounds: Sequence[Round]) -> Part:
+            value, logs = self.within(rounds)
+            return numerator / value, shift - logs
+
+        return replace(
+            self,
+            value=numerator / self.value,
+            factors=factors,
+            by_round=by_round,
+            pooled=within if self.pooled else None,
+            check=self.check and self.check.reciprocal(),
+        )
 
     def over(self, divisor: "Estimate") -> "Estimate":
         """Taken round by round, if the two have enough rounds in common."""
         other, cases = divisor.reciprocal(), {**self.cases, **divisor.cases}
         if self.value is None or other.value is None:
             return replace(self if self.value is None else other, cases=cases)
-        value, notes, pooled = (
-            self.value * other.value,
-            self.notes + other.notes,
-            self.pooled or other.pooled,
-        )
-        by_round = {
-            key: log + other.by_round[key]
-            for key, log in self.by_round.items()
-            if key in other.by_round
-        }
+
+        def within(rounds: Sequence[Round]) -> Part:
+            (one, its_logs), (two, other_logs) = self.within(rounds), other.within(rounds)
+            return one * two, its_logs + other_logs
+
+        value, notes = self.value * other.value, self.notes + other.notes
+        shared = tuple(key for key in self.by_round if key in other.by_round)
+        by_round: dict[Round, float] = {}
         factors: dict[Hashable, Values] = {}
-        if len(by_round) >= FEWEST_ROUNDS:
-            factors[tuple(by_round)] = logs = np.fromiter(by_round.values(), float)
-            value = value if pooled else math.exp(logs.mean())
+        if len(shared) >= FEWEST_ROUNDS:
+            value, factors[shared] = within(shared)
+            by_round = dict(zip(shared, factors[shared], strict=True))
         elif self.factors and other.factors:
             for source in [*self.factors, *other.factors]:
                 factors[source] = np.add(self.factors.get(source, 0), other.factors.get(source, 0))
@@ -112,7 +130,7 @@ class Estimate:
             flags=tuple(dict.fromkeys(self.flags + other.flags)),
             misprint=self.misprint or other.misprint,
             by_round=by_round,
-            pooled=pooled,
+            pooled=within if self.pooled or other.pooled else None,
             looks=max(self.looks, other.looks, key=len),
             cases=cases,
             forecasts=tuple(dict.fromkeys(self.forecasts + other.forecasts)),

@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from analysis import flags
 from analysis.ceilings import Ceilings
-from analysis.estimates import Estimate, Round
+from analysis.estimates import Estimate, Part, Round
 from analysis.forecasts import checked_forecast, linear_forecast
 from analysis.samples import round_values, samples_needed, statistic_of, values_of
 from cipherbench.model.cases import Case
@@ -102,20 +102,31 @@ class Measured:
         each = round_values(statistic, list(rounds.values()))
         took_turns = all("group" in record for record in records)  # never in format 1
         source = tuple(rounds) if took_turns else (case, *rounds)
-        estimate = Estimate.from_rounds(statistic_of(statistic, samples), each, source)
+        estimate = Estimate.from_rounds(whole := statistic_of(statistic, samples), each, source)
         values = dict(zip(rounds, each, strict=True))
         by_round = {}
         for record in self.history(case).every_round:
             if record["round"] in numbers and "group" in record:
-                if (value := values.get(_round_of(record))) is None and statistic in (
-                    "median",
-                    "mean",
-                ):
-                    value = statistic_of(statistic, values_of(metric, case, record))
-                if estimate.factors and value is not None and value > 0:
-                    by_round[_round_of(record)] = math.log(value)
-        pooled = statistic != "median"
-        return replace(estimate, flags=self.flags(case), by_round=by_round, pooled=pooled)
+                if (key := _round_of(record)) not in rounds and statistic in ("median", "mean"):
+                    rounds[key] = values_of(metric, case, record)
+                    values[key] = statistic_of(statistic, rounds[key])
+                if estimate.factors and values.get(key, 0) > 0:
+                    by_round[key] = math.log(values[key])
+
+        def pooled(keys: Sequence[Round]) -> Part:
+            """Rounds that alone cannot give the statistic keep the value of all."""
+            together = np.concatenate(chosen := [rounds[key] for key in keys])
+            value, each = statistic_of(statistic, together), round_values(statistic, chosen)
+            if len(together) < needed or not (each > 0).all():
+                return whole, np.array([by_round[key] for key in keys])
+            return value, np.log(each)
+
+        return replace(
+            estimate,
+            flags=self.flags(case),
+            by_round=by_round,
+            pooled=None if statistic == "median" else pooled,
+        )
 
     def value(self, case: Case, name: str, statistic: str = "median") -> float | None:
         """Of a metric that is no rate. With no interval, it is quick to find."""

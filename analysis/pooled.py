@@ -62,15 +62,18 @@ class Pooled(Measured):
         metric = self.catalogue.vocabulary.metrics[side.metric]
         estimate = speed.measured.read_metric(speed.case, metric, side, rounds)
         # Cases of two studies or two sets never took turns, whatever their rounds are called.
-        by_round = {
-            (f"{machine} {speed.study} {run}", number): log
-            for (run, number), log in estimate.by_round.items()
-        }
+        own = {(f"{machine} {speed.study} {key[0]}", key[1]): key for key in estimate.by_round}
         factors: dict[Hashable, Values] = {
             (machine, speed.study, source): logs for source, logs in estimate.factors.items()
         }
         cases = dict.fromkeys([case], sum(estimate.cases.values()))
-        return replace(estimate, by_round=by_round, factors=factors, cases=cases)
+        return replace(
+            estimate,
+            by_round={name: estimate.by_round[key] for name, key in own.items()},
+            pooled=lambda names: estimate.within([own[name] for name in names]),
+            factors=factors,
+            cases=cases,
+        )
 
     def sampling(self, cases: Iterable[Case]) -> Sampling:
         return sampling_of(speed for case in cases for speed in self._everywhere(case))

@@ -112,6 +112,17 @@ def pooled(sets, write_study, exhibit):
     return Findings(Pooled(write_study(text), [Machine.read(results) for results in sets])).grids[0]
 
 
+def test_a_ratio_of_means_within_a_machine_is_paired(sets, write_study):
+    grid = pooled(
+        sets,
+        write_study,
+        "rows: machine, statistic: mean, where: {@, variant: gpu-ttable-shared, grid: 2x512}, "
+        "over: {variant: gpu-ttable-shuffle}",
+    )
+    fast, slow = (row[0].ours for row in grid.cells)
+    assert (slow.value / fast.value, fast.notes, slow.notes) == (pytest.approx(2), (), ())
+
+
 def test_a_ratio_across_machines_is_unpaired_and_a_best_is_chosen_on_each(sets, write_study):
     grid = pooled(
         sets,

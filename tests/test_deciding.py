@@ -163,6 +163,34 @@ def test_a_round_that_was_measured_again_counts_once_and_pairs_with_both_runs(lo
     assert over_baseline(other, measured).interval() == pytest.approx((2, 2))
 
 
+@pytest.mark.parametrize("statistic", ["median", "mean", "p99", "stddev"])
+@pytest.mark.parametrize(
+    ("test", "ratio"),
+    [
+        ("where: {variant: cpu-vaes}, over: baseline", 2),
+        ("where: {variant: cpu-vaes}, over: baseline, show: speedup", 0.5),
+        ("spread: {variant: [cpu-ttable, cpu-vaes]}", 2),
+    ],
+)
+def test_a_ratio_ignores_the_rounds_that_only_one_side_has(load_study, statistic, test, ratio):
+    claims = f"claims: [{{id: a, text: a, tests: [{{statistic: {statistic}, {test}, above: 1}}]}}]"
+    shared = np.random.default_rng(19).uniform(1, 2, (4, 50))
+    on_a_slower_host = 5 * shared
+    seconds = {"cpu-vaes": 2 * shared, "cpu-ttable": np.r_[shared, on_a_slower_host]}
+    measured = invented(load_study(STUDY + claims), lambda case: seconds[case.variant], group=0)
+    ours = judgements_of(measured)[0].leading.ours
+    assert (ours.value, *ours.interval) == pytest.approx([ratio] * 3, rel=1e-3)
+
+
+def test_shared_rounds_too_short_for_a_tail_leave_each_side_its_own(load_study):
+    test = "statistic: p99, where: {variant: cpu-vaes}, over: baseline, above: 1"
+    study = load_study(STUDY + f"claims: [{{id: a, text: a, tests: [{{{test}}}]}}]")
+    measured = invented(study, lambda _: np.arange(1, 201).reshape(10, 20), group=0)
+    for record in measured.history(measured.plan.cases[0]).records[3:]:
+        record |= {"run": "later", "ns": {"wall": [2 * ns for ns in record["ns"]["wall"]]}}
+    assert judgements_of(measured)[0].leading.ours.value == pytest.approx(0.5)
+
+
 def test_drift_between_runs_raises_no_alarm():
     slower = in_turns(np.log([0.92, 0.921, 0.919]))
     assert Ratio.of(slower, 0.05).verdict == "slower"
