@@ -15,7 +15,7 @@ from cipherbench.model.cases import Case
 Values = NDArray[np.float64]
 #: A run, and the number of one of its rounds.
 Round = tuple[str, int]
-#: A value from some rounds alone, and its logarithm in each of them.
+#: The logarithms of a value from some rounds alone, and of what each of those says of it.
 Part = tuple[float, Values]
 
 FEWEST_ROUNDS = 3
@@ -73,7 +73,7 @@ class Estimate:
         if self.pooled:
             return self.pooled(rounds)
         logs = np.array([self.by_round[key] for key in rounds])
-        return math.exp(logs.mean()), logs
+        return logs.mean(), logs
 
     def reciprocal(self, numerator: float = 1) -> "Estimate":
         if self.value is None:
@@ -87,8 +87,8 @@ class Estimate:
         by_round = {key: shift - log for key, log in self.by_round.items()}
 
         def within(rounds: Sequence[Round]) -> Part:
-            value, logs = self.within(rounds)
-            return numerator / value, shift - logs
+            log, logs = self.within(rounds)
+            return shift - log, shift - logs
 
         return replace(
             self,
@@ -107,15 +107,15 @@ class Estimate:
 
         def within(rounds: Sequence[Round]) -> Part:
             (one, its_logs), (two, other_logs) = self.within(rounds), other.within(rounds)
-            return one * two, its_logs + other_logs
+            return one + two, its_logs + other_logs
 
         value, notes = self.value * other.value, self.notes + other.notes
         shared = tuple(key for key in self.by_round if key in other.by_round)
         by_round: dict[Round, float] = {}
         factors: dict[Hashable, Values] = {}
         if len(shared) >= FEWEST_ROUNDS:
-            value, factors[shared] = within(shared)
-            by_round = dict(zip(shared, factors[shared], strict=True))
+            log, factors[shared] = within(shared)
+            value, by_round = math.exp(log), dict(zip(shared, factors[shared], strict=True))
         elif self.factors and other.factors:
             for source in [*self.factors, *other.factors]:
                 factors[source] = np.add(self.factors.get(source, 0), other.factors.get(source, 0))

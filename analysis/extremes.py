@@ -1,6 +1,7 @@
 """The largest of several estimates, and the largest over the smallest. Whichever was lucky gets
 chosen, so the interval is built from intervals that hold for all of them at once."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -48,15 +49,15 @@ def _levelled(estimates: Sequence[Estimate]) -> Sequence[Estimate]:
     ]
     if len(shared) < FEWEST_ROUNDS:
         return estimates
-    values, rows = zip(*(estimate.within(shared) for estimate in estimates), strict=True)
+    centres, rows = zip(*(estimate.within(shared) for estimate in estimates), strict=True)
     logs = np.array(rows)
     logs -= logs.mean(axis=0) - logs.mean()
     return [
         replace(
             estimate,
-            value=value,
+            value=math.exp(centre),
             factors={tuple(shared): row},
             by_round=dict(zip(shared, row, strict=True)),
         )
-        for estimate, value, row in zip(estimates, values, logs, strict=True)
+        for estimate, centre, row in zip(estimates, centres, logs, strict=True)
     ]

@@ -118,8 +118,8 @@ class Measured:
             together = np.concatenate(chosen := [rounds[key] for key in keys])
             value, each = statistic_of(statistic, together), round_values(statistic, chosen)
             if len(together) < needed or not (each > 0).all():
-                return whole, np.array([by_round[key] for key in keys])
-            return value, np.log(each)
+                return math.log(whole), np.array([by_round[key] for key in keys])
+            return math.log(value), np.log(each)
 
         return replace(
             estimate,
