@@ -4,7 +4,7 @@ import functools
 from dataclasses import replace
 
 import pytest
-from sets import h100_copy, slowed
+from sets import h100_copy
 from support import invented, read_csv
 
 from analysis.answers import best_throughputs, offloading
@@ -61,9 +61,15 @@ def test_textbook_code_is_no_rival():
 
 
 def test_the_comparison_says_who_is_faster_and_which_test_decided_each_claim(tmp_path):
-    slow = slowed(lambda case: 1.5 if case.variant == "gpu-ttable-shared" else 1)
-    sets = h100_copy(tmp_path / "a", ["chen2024"]), h100_copy(tmp_path / "b", ["chen2024"], slow)
-    comparison = Comparison([*map(Machine.read, sets)])
+    def without_noise(name, shared_ns_a_byte):
+        def change(case, record):
+            ns = case.size * (shared_ns_a_byte if case.variant == "gpu-ttable-shared" else 101)
+            for times in record.get("ns", {}).values():
+                times[:] = [ns] * len(times)
+
+        return Machine.read(h100_copy(tmp_path / name, ["chen2024"], change))
+
+    comparison = Comparison([without_noise("a", 100), without_noise("b", 150)])
     render_comparison(comparison, tmp_path, load_settings())
     said = [row["b over a"] for row in read_csv(tmp_path / "tables/comparison-algorithms.csv")]
     assert any(text.startswith("a is 50% faster; ") and "0.667\u00d7 (" in text for text in said)
