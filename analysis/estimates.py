@@ -15,7 +15,7 @@ from cipherbench.model.cases import Case
 Values = NDArray[np.float64]
 #: A run, and the number of one of its rounds.
 Round = tuple[str, int]
-#: The logarithms of a value from some rounds alone, and of what each of those says of it.
+#: For some rounds: the logarithm of the value from all of them, and its logarithm in each.
 Part = tuple[float, Values]
 
 FEWEST_ROUNDS = 3
@@ -50,7 +50,7 @@ class Estimate:
     lacks_samples: bool = False
     #: The value's logarithm in each round in which compared cases took turns.
     by_round: Mapping[Round, float] = field(default_factory=dict)
-    #: Gives `within` for a statistic that must come from the samples together, as a mean or a tail.
+    #: Computes `within` where `by_round` cannot: a mean or a tail needs the rounds' samples.
     pooled: Callable[[Sequence[Round]], Part] | None = None
     #: The counts of rounds at which the run may have stopped.
     looks: tuple[int, ...] = ()
