@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 
 from analysis.comparison import Machine
+from analysis.evaluate import NOT_PLANNED
 from analysis.findings import Findings
 from analysis.verdicts import Judgement
 from cipherbench.model.cases import Case
@@ -34,7 +35,7 @@ class StudyPart:
         for grid in self.findings.grids:
             if not grid.measured:
                 reasons = Counter(cell.ours.reason for cell in grid.all_cells()).most_common(1)
-                reason = reasons[0][0] if reasons else "not in this preset"
+                reason = reasons[0][0] if reasons else NOT_PLANNED
                 grouped.setdefault(reason, []).append(grid.original or grid.id)
         return grouped
 
