@@ -191,16 +191,14 @@ def _near_series(
 ) -> tuple[int, list[int]]:
     """The first series that others lie too near to for the figure to tell apart, and those.
     `quantities` has one of each series."""
-    if "ratio" in exhibit.options:
-        asked = exhibit.option("ratio") and exhibit.kind in ("lines", "bars")
-        return 0, list(range(1, len(quantities))) if asked else []
-    is_product = any(step.group for step in exhibit.columns.steps)  # with no one series to refer to
-    if exhibit.kind != "lines" or is_product or len(quantities) > MOST_SERIES:
+    if not exhibit.compares_series:
         return 0, []
+    if exhibit.option("ratio"):
+        return 0, list(range(1, len(quantities)))
     values = np.array([[cell.ours.value or np.nan for cell in row] for row in cells])
     known = values[~np.isnan(values)]
     hidden = known.size and 0 < _HIDING_SPAN * known.min() <= known.max()
-    if not hidden or any(quantity.over for quantity in quantities):
+    if not hidden or len(quantities) > MOST_SERIES:
         return 0, []
 
     def is_near(first: int, second: int) -> bool:

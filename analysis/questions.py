@@ -37,8 +37,8 @@ class Question:
 
 
 def comparisons(measured: Measured) -> Iterator[Question]:
-    """Each ratio and each test of a claim, the twins first. A `best_of` reads its winner, and so
-    the cases are known only after the first round."""
+    """Each ratio and each test of a claim, the twins first and a figure's series last. A `best_of`
+    reads its winner, and so the cases are known only after the first round."""
     plan, catalogue = measured.plan, measured.catalogue
     yield from twin_questions(measured)
     for case in plan.cases:
@@ -55,11 +55,15 @@ def comparisons(measured: Measured) -> Iterator[Question]:
         yield from (Question(evaluate(one, measured).cases) for one in item.values.values())
     for quantity in plan.study.headlines(catalogue).values():
         yield Question(evaluate(quantity, measured).cases)
-    for exhibit in plan.study.exhibits(catalogue):
+    exhibits = plan.study.exhibits(catalogue)
+    for exhibit in exhibits:
         for quantity in (cell for row in exhibit.cells for cell in row if cell.over):
             estimate = evaluate(quantity, measured)
             judged = exhibit.option("verdicts") and quantity.show == "speedup"
             yield _speedup(estimate, plan.margin) if judged else Question(estimate.cases)
+    for row in (row for exhibit in exhibits if exhibit.compares_series for row in exhibit.cells):
+        estimates = (evaluate(quantity, measured) for quantity in row)
+        yield Question({case: spent for one in estimates for case, spent in one.cases.items()})
 
 
 def _of_claim(judgement: Judgement, measured: Measured, is_verdict: bool) -> Iterator[Question]:

@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 from scipy import stats
-from support import cipherbench, invented, read_csv
+from support import cipherbench, invented, read_csv, records
 
 from analysis.estimates import UNPAIRED, Estimate
 from analysis.extremes import peak, spread
 from analysis.frames import summarise
-from analysis.questions import Question, open_questions
+from analysis.questions import Question, comparisons, open_questions
 from analysis.speedups import Ratio, over_baseline, speedup_verdict
 from analysis.verdicts import judgements_of
 from cipherbench.base.errors import InputError
@@ -130,12 +130,13 @@ def test_an_open_claim_shows_the_test_that_would_settle_it(load_study, bounds, s
     assert judgement.remark == judgement.leading.remark
 
 
-def test_a_run_can_give_open_answers_more_time_than_its_study_does(write_study, tmp_path):
+def test_a_run_can_give_more_rounds_than_its_study_does_and_they_take_turns(write_study, tmp_path):
     study = write_study(
         """
         name: longer
         protocol: {precision: 0.0001%, extra_s: 0}
-        sweeps: [{variant: cpu-ttable, algorithm: aes-128-ecb, size: 16 KiB}]
+        baseline: cpu-textbook
+        sweeps: [{variant: [cpu-textbook, cpu-openssl], algorithm: aes-128-ecb, size: 16 KiB}]
         """
     )
 
@@ -144,6 +145,8 @@ def test_a_run_can_give_open_answers_more_time_than_its_study_does(write_study, 
         return read_csv(tmp_path / "local/summary.csv")[0]["rounds"]
 
     assert (rounds_after(), rounds_after("--extra", "10min")) == ("4", "64")
+    taken = [record for record in records(tmp_path / "local") if "case" in record]
+    assert (len(taken), len({(one["round"], one["group"]) for one in taken})) == (128, 64)
 
 
 def test_only_a_wide_interval_asks_for_precision(load_study):
@@ -157,8 +160,8 @@ def test_only_a_wide_interval_asks_for_precision(load_study):
 def test_a_round_that_was_measured_again_counts_once_and_pairs_with_both_runs(load_study):
     measured = pair(load_study, [2, 2, 2, 2])
     baseline, other = measured.plan.cases
-    records = measured.history(baseline).records
-    records += [record | {"run": "later", "ns": {"wall": [7e9]}} for record in records]
+    past = measured.history(baseline).records
+    past += [record | {"run": "later", "ns": {"wall": [7e9]}} for record in past]
     assert measured.value(baseline, "time") == pytest.approx(7)
     assert over_baseline(other, measured).interval() == pytest.approx((2, 2))
 
@@ -264,6 +267,30 @@ def test_compared_cases_take_turns_as_far_as_there_is_room(cases):
     (run,) = groups(cases, [cases], lambda _: 1, most_bytes=99)
     assert sorted(map(len, run)) == [8, 16, 16]
     assert partners({a}, [(a, b), (b, c)]) == {b}
+
+
+def test_a_claim_about_many_sizes_does_not_part_the_cases_of_one_size(cases):
+    names = "cpu-ttable", "cpu-vaes"
+    ours, theirs = ([case for case in cases if case.variant == name] for name in names)
+    pairs = [*zip(ours, theirs, strict=True)]
+    (run,) = groups(cases, [ours, *pairs], lambda _: 1, most_bytes=99)
+    assert all(any({*pair} <= {*group} for group in run) for pair in pairs)
+
+
+@pytest.mark.parametrize(
+    ("keys", "count"),
+    [
+        ("kind: lines", 2),
+        ("kind: lines, ratio: false", 1),
+        ("kind: bars", 1),
+        ("kind: bars, ratio: true", 2),
+    ],
+)
+def test_series_take_turns_if_their_figure_may_show_their_ratios(keys, count, load_study):
+    figure = f"id: speeds, caption: Speeds., metric: throughput, x: size, series: variant, {keys}"
+    study = load_study(STUDY.replace("baseline: cpu-ttable", f"exhibits: [{{{figure}}}]"))
+    asked = comparisons(invented(study, lambda _: [[1]] * 4, group=0))
+    assert max((len(question.cases) for question in asked), default=1) == count
 
 
 NO_OVERHEAD = {None: 0, Level(): 0}

@@ -54,6 +54,7 @@ def test_a_case_that_may_prove_too_slow_stays_with_the_sizes_that_would_forecast
           - variant: [cpu-textbook, gpu-ttable-shared]
             algorithm: aes-128-ecb
             size: [1 MiB, 2 MiB, 4 MiB, 8 MiB]
+        exhibits: [{{id: times, kind: table, caption: Times., rows: size, columns: variant}}]
         claims:
           - id: one
             text: The GPU wins.

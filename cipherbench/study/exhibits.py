@@ -57,6 +57,15 @@ class Exhibit:
     def option(self, name: str, default: bool = False) -> bool:
         return str(self.options.get(name, default)).lower() in ("true", "yes")
 
+    @property
+    def compares_series(self) -> bool:
+        """Whether its figure may get a panel of ratios between its series."""
+        if "ratio" in self.options:
+            return self.option("ratio") and self.kind in ("lines", "bars")
+        is_product = any(step.group for step in self.columns.steps)  # with no series to refer to
+        has_ratios = any(cell.over for row in self.cells for cell in row)
+        return self.kind == "lines" and not is_product and not has_ratios
+
     def cases(self, catalogue: Catalogue) -> set[Case]:
         # Many cells share one baseline's cases.
         needs = (catalogue.needed(cell) for row in self.cells for cell in row)

@@ -102,9 +102,10 @@ def _comparisons(plan: Plan) -> Iterator[Sequence[Quantity]]:
         for test in (*claim.tests, *claim.today):
             yield [*test.quantities, *_stand_ins(test.quantities, plan)]
     yield from ([one] for item in study.future_work(catalogue) for one in item.values.values())
-    cells = (cell for exhibit in study.exhibits(catalogue) for row in exhibit.cells for cell in row)
-    for quantity in (*study.headlines(catalogue).values(), *cells):
-        yield [quantity]
+    yield from ([quantity] for quantity in study.headlines(catalogue).values())
+    for exhibit in study.exhibits(catalogue):
+        for row in exhibit.cells:
+            yield from [row] if exhibit.compares_series else ([cell] for cell in row)
 
 
 def _stand_ins(quantities: Sequence[Quantity], plan: Plan) -> Iterator[Quantity]:

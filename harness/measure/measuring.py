@@ -73,7 +73,8 @@ class Measuring:
         ]
 
     def _step(self, wanted: Mapping[Case, int], questions: list[Question]) -> Iterator[float]:
-        compared = [question.cases for question in questions]
+        """Cases that have a round in common are paired in it, even if their question is settled."""
+        compared = [*(question.cases for question in questions), *self._compared()]
         histories = self._journals.histories.values()
         last = max(record["round"] for past in histories for record in past.records)
         doing = f"{self._plan.name}, further rounds for open answers, step {next(self._steps)}"

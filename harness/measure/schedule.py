@@ -30,7 +30,8 @@ def groups(
     most_bytes: int,
 ) -> list[list[list[Case]]]:
     """The groups that take turns; and around them, the groups that run next to each other because
-    they did not fit into one. The earlier comparisons come first when room runs out."""
+    they did not fit into one. When room runs out, cases of one size come first, lest a claim about
+    many sizes fill a group; and then the earlier comparisons."""
     turns, runs = ({case: [case] for case in cases} for _ in range(2))
 
     def join(table: dict[Case, list[Case]], first: Case, second: Case) -> None:
@@ -39,13 +40,14 @@ def groups(
             larger += smaller
             table.update(dict.fromkeys(smaller, larger))
 
-    for together in compared:
-        for first, other in itertools.pairwise(case for case in together if case in turns):
-            join(runs, first, other)
-            both = turns[first] + turns[other]
-            warm = all(case.axes["process"] == "warm" for case in both)
-            if warm and len(both) <= MOST_IN_TURNS and sum(map(bytes_of, both)) <= most_bytes:
-                join(turns, first, other)
+    by_size = (sorted(filter(turns.get, some), key=lambda case: case.size) for some in compared)
+    pairs = (pair for together in by_size for pair in itertools.pairwise(together))
+    for first, other in sorted(pairs, key=lambda pair: pair[0].size != pair[1].size):
+        join(runs, first, other)
+        both = turns[first] + turns[other]
+        warm = all(case.axes["process"] == "warm" for case in both)
+        if warm and len(both) <= MOST_IN_TURNS and sum(map(bytes_of, both)) <= most_bytes:
+            join(turns, first, other)
     return [
         list({id(turns[case]): turns[case] for case in run}.values())
         for run in {id(run): run for run in runs.values()}.values()
