@@ -215,6 +215,10 @@ def why_open(estimate: Estimate, thresholds: Iterable[float], called: str) -> st
     return f"{why}; about {rounds - estimate.rounds} more{time} would settle it"
 
 
+def cases_read(estimates: Iterable[Estimate]) -> dict[Case, float]:
+    return {case: seconds for estimate in estimates for case, seconds in estimate.cases.items()}
+
+
 def geometric_mean(estimates: Sequence[Estimate]) -> Estimate:
     """Factors with one source are averaged round by round. Estimates with no interval are assumed
     to scatter like the rest; if half or more have none, the mean has none either."""
@@ -227,8 +231,7 @@ def geometric_mean(estimates: Sequence[Estimate]) -> Estimate:
         factors = _blended_factors(shares, itertools.compress(estimates, known))
         factors[next(iter(factors))] += logs.mean() - logs[known].mean()
     looks = max((estimate.looks for estimate in estimates), key=len)
-    cases = {case: seconds for estimate in estimates for case, seconds in estimate.cases.items()}
-    return Estimate(math.exp(logs.mean()), factors, looks=looks, cases=cases)
+    return Estimate(math.exp(logs.mean()), factors, looks=looks, cases=cases_read(estimates))
 
 
 def weighted_sum(parts: Values, estimates: Sequence[Estimate]) -> Estimate:

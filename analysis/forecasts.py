@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from analysis.estimates import Estimate, Values, weighted_sum
+from analysis.estimates import Estimate, Values, cases_read, weighted_sum
 from analysis.evaluate import NOT_PLANNED, Source
 from cipherbench.base.units import format_number, format_size
 from cipherbench.study.quantities import Side
@@ -63,9 +63,7 @@ def linear_forecast(side: Side, source: Source, fewest: int = _FEWEST_SIZES) -> 
     plain = replace(side, forecast_from=None)
     estimates = {case: source.read(case, plain) for case in catalogue.basis(side)}
     basis = {case: estimate for case, estimate in estimates.items() if estimate.value}
-    cases = {
-        case: spent for estimate in estimates.values() for case, spent in estimate.cases.items()
-    }
+    cases = cases_read(estimates.values())
     if len(basis) < fewest:
         missing = (estimate for estimate in estimates.values() if estimate.value is None)
         too_few = Estimate(None, reason="too few sizes to forecast from")

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from analysis.estimates import Estimate
+from analysis.estimates import Estimate, cases_read
 from analysis.evaluate import evaluate
 from analysis.measured import Measured
 from analysis.paper import Paper
@@ -62,8 +62,7 @@ def comparisons(measured: Measured) -> Iterator[Question]:
             judged = exhibit.option("verdicts") and quantity.show == "speedup"
             yield _speedup(estimate, plan.margin) if judged else Question(estimate.cases)
     for row in (row for exhibit in exhibits if exhibit.compares_series for row in exhibit.cells):
-        estimates = (evaluate(quantity, measured) for quantity in row)
-        yield Question({case: spent for one in estimates for case, spent in one.cases.items()})
+        yield Question(cases_read(evaluate(quantity, measured) for quantity in row))
 
 
 def _of_claim(judgement: Judgement, measured: Measured, is_verdict: bool) -> Iterator[Question]:

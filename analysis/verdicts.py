@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from analysis import outcomes
-from analysis.estimates import Estimate, geometric_mean, why_open
+from analysis.estimates import Estimate, cases_read, geometric_mean, why_open
 from analysis.evaluate import NOT_PLANNED, evaluate
 from analysis.extremes import peak, spread
 from analysis.measured import Measured
@@ -175,7 +175,7 @@ def _apply(
     if function == "step":
         return estimates[1].over(estimates[0])
     known = [estimate for estimate in estimates if estimate.value is not None]
-    cases = {case: spent for estimate in estimates for case, spent in estimate.cases.items()}
+    cases = cases_read(estimates)
     if len(known) < (2 if function == "spread" else 1):
         missing = (
             estimate
