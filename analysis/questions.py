@@ -1,8 +1,9 @@
 """What a study asks of its samples: which cases it compares, and which answers are still open."""
 
 import math
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass, replace
 
 from analysis.estimates import Estimate, cases_read
 from analysis.evaluate import evaluate
@@ -105,9 +106,23 @@ def _could_narrow(estimate: Estimate) -> bool:
 
 
 def _imprecise(measured: Measured) -> Iterator[Question]:
+    """A case is measured again with those that it first took turns with. Alone it would find the
+    caches warmer, and its value would mix two conditions."""
     widest = math.log1p(measured.plan.protocol.precision)
-    for case in measured.plan.cases:
+    for case, company in _first_company(measured).items():
         estimate = measured.read(case, speed_of([case]))
         low, high = estimate.interval() or (1, math.inf)
         if estimate.factors and math.log(high / low) / 2 > widest:
-            yield Question.open(estimate, estimate.rounds_to_narrow(widest), is_verdict=False)
+            alone = Question.open(estimate, estimate.rounds_to_narrow(widest), is_verdict=False)
+            yield replace(alone, cases=company)
+
+
+def _first_company(measured: Measured) -> dict[Case, Mapping[Case, float]]:
+    """For each case that has samples, the cases of its group in its first round."""
+    groups: dict[Hashable, dict[Case, float]] = defaultdict(dict)
+    for case in measured.plan.cases:
+        if records := measured.records(case):
+            first = records[0]
+            group = first["run"], first["round"], first["level"], first.get("group", case)
+            groups[group][case] = records[-1].get("spent_s", 0)
+    return {case: company for company in groups.values() for case in company}

@@ -149,12 +149,25 @@ def test_a_run_can_give_more_rounds_than_its_study_does_and_they_take_turns(writ
     assert (len(taken), len({(one["round"], one["group"]) for one in taken})) == (128, 64)
 
 
-def test_only_a_wide_interval_asks_for_precision(load_study):
+@pytest.mark.parametrize(
+    ("baseline", "asked"),
+    [
+        ({}, ["cpu-ttable", "cpu-vaes"]),
+        ({"group": 1}, ["cpu-vaes"]),
+        ({"level": "loaded"}, ["cpu-vaes"]),
+        ({"run": "later"}, ["cpu-vaes"]),
+    ],
+)
+def test_a_wide_interval_asks_for_rounds_with_the_cases_that_it_first_took_turns_with(
+    load_study, baseline, asked
+):
     def seconds(case):
         return [[1], [1.3], [0.8], [1]] if case.variant == "cpu-vaes" else [[9]] * 4
 
-    (question,) = open_questions(invented(load_study(STUDY), seconds, group=0))
-    assert ([case.variant for case in question.cases], question.is_verdict) == (["cpu-vaes"], False)
+    measured = invented(load_study(STUDY), seconds, group=0)
+    measured.history(measured.plan.cases[0]).records[0] |= baseline
+    (question,) = open_questions(measured)
+    assert ([case.variant for case in question.cases], question.is_verdict) == (asked, False)
 
 
 def test_a_round_that_was_measured_again_counts_once_and_pairs_with_both_runs(load_study):
