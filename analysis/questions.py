@@ -109,20 +109,22 @@ def _imprecise(measured: Measured) -> Iterator[Question]:
     """A case is measured again with those that it first took turns with. Alone it would find the
     caches warmer, and its value would mix two conditions."""
     widest = math.log1p(measured.plan.protocol.precision)
-    for case, company in _first_company(measured).items():
-        estimate = measured.read(case, speed_of([case]))
-        low, high = estimate.interval() or (1, math.inf)
-        if estimate.factors and math.log(high / low) / 2 > widest:
-            alone = Question.open(estimate, estimate.rounds_to_narrow(widest), is_verdict=False)
-            yield replace(alone, cases=company)
+    for group in _first_groups(measured):
+        estimates = [measured.read(case, speed_of([case])) for case in group]
+        company = cases_read(estimates)
+        for estimate in estimates:
+            low, high = estimate.interval() or (1, math.inf)
+            if estimate.factors and math.log(high / low) / 2 > widest:
+                alone = Question.open(estimate, estimate.rounds_to_narrow(widest), is_verdict=False)
+                yield replace(alone, cases=company)
 
 
-def _first_company(measured: Measured) -> dict[Case, Mapping[Case, float]]:
-    """For each case that has samples, the cases of its group in its first round."""
-    groups: dict[Hashable, dict[Case, float]] = defaultdict(dict)
+def _first_groups(measured: Measured) -> list[list[Case]]:
+    """The cases that have samples, as they took turns in their first round."""
+    groups: dict[Hashable, list[Case]] = defaultdict(list)
     for case in measured.plan.cases:
         if records := measured.records(case):
             first = records[0]
             group = first["run"], first["round"], first["level"], first.get("group", case)
-            groups[group][case] = records[-1].get("spent_s", 0)
-    return {case: company for company in groups.values() for case in company}
+            groups[group].append(case)
+    return list(groups.values())
