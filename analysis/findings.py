@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
@@ -16,6 +16,7 @@ from analysis.grids import Grid, fill_grid
 from analysis.measured import Measured
 from analysis.paper import Paper
 from analysis.readings import Reading, unit_of
+from analysis.shifts import Shifts
 from analysis.verdicts import Judgement, judgements_of
 from cipherbench.store.result_set import ResultSet
 from cipherbench.study.exhibits import Exhibit
@@ -35,6 +36,7 @@ class Findings:
 
     def __init__(self, measured: Measured) -> None:
         self.measured, self.plan = measured, measured.plan
+        self.shifts = Shifts(measured)
         self._paper = Paper(self.plan)
 
     @functools.cached_property
@@ -91,7 +93,11 @@ class Findings:
         return int((self.summary["status"] == status).sum())
 
     def _filled(self, exhibit: Exhibit) -> Grid:
-        return fill_grid(exhibit, self.measured, self._paper)
+        grid = fill_grid(exhibit, self.measured, self._paper)
+        if shift := self.shifts.in_exhibit(exhibit):
+            remark = f"Steps between these values may come from runs that differ in speed. {shift}"
+            return replace(grid, remarks=[*grid.remarks, remark])
+        return grid
 
     def _headline(self, quantity: Quantity) -> Reading:
         estimate = evaluate(quantity, self.measured)

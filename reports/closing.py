@@ -52,7 +52,7 @@ def outcome(run: Run, part: Part) -> dict[str, object]:
         ],
         "skips": skips.most_common(_MOST_REASONS),
         "failures": [failure for study in studies for failure in study.failures],
-        "flags": _flags(studies),
+        "flags": [*_shifts(studies), *_flags(studies)],
         "gates": [
             {
                 "title": gate_text.title(gate),
@@ -68,6 +68,14 @@ def outcome(run: Run, part: Part) -> dict[str, object]:
         "files": [*files, gate_text.VERDICTS_FILE] if gates and run.report else files,
         "empty_exhibits": empty,
     }
+
+
+def _shifts(studies: list[StudyPart]) -> list[str]:
+    return [
+        f"The runs of {study.name} differ in speed. {shift} --force measures every case in one run."
+        for study in studies
+        if (shift := study.findings.shifts.in_study())
+    ]
 
 
 def _flags(studies: list[StudyPart]) -> list[str]:
