@@ -11,6 +11,7 @@ from support import invented
 
 from analysis.estimates import mean_bound
 from analysis.evaluate import evaluate
+from analysis.findings import Findings
 from analysis.grids import fill_grid
 from analysis.paper import Paper
 from analysis.questions import open_questions
@@ -302,3 +303,17 @@ def test_quick_fits_a_card_of_4_gb(name):
     assert (
         max(memory_needed(case, variants[case.variant].cell_bytes)[1] for case in plan.cases) < 3e9
     )
+
+
+@pytest.mark.parametrize("name", ["bobrov2010", "neelap2014"])
+def test_one_stall_of_all_cores_does_not_make_the_gpu_win(name):
+    def seconds(case):
+        if case.axes.get("threads") == "all":
+            return [[5e-6] * 9 + [8e-3]] * 4
+        return [[5e-5] * 10] * 4
+
+    findings = Findings(invented(shipped(name), seconds))
+    tables = findings.grids_of({e.id for e in findings.exhibits if e.id.startswith("speed-up")})
+    gains = [row[-1].ours.value for grid in tables for row in grid.cells]
+    assert gains
+    assert gains == pytest.approx([0.1] * len(gains))

@@ -398,7 +398,8 @@ exhibits:
     kind: table
     caption: >-
       The thesis's speed-up beside the honest one: AES-256-CTR in total time, over one thread of
-      T-tables, over one of OpenSSL and of aes_today, and over OpenSSL on all cores.
+      T-tables, over one of OpenSSL and of aes_today, and over OpenSSL on all cores. The last is of
+      medians, since one stall of a team of threads can outweigh all its other samples.
     statistic: mean
     where: {<<: *at-64, algorithm: aes-256-ctr}
     show: speedup
@@ -408,7 +409,7 @@ exhibits:
       - {label: Over T-tables, over: {implementation: plain_aes}}
       - {label: Over OpenSSL, over: {implementation: openssl}}
       - {label: Over aes_today, over: {implementation: aes_today}}
-      - {label: Over OpenSSL on all cores, over: {implementation: openssl_all_cores}}
+      - {label: Over OpenSSL on all cores, over: {implementation: openssl_all_cores}, statistic: median}
   - id: xor-share
     kind: lines
     caption: The share of the total time of AES-256-CTR that goes to the CPU's XOR, and to waiting for the GPU.

@@ -201,7 +201,8 @@ exhibits:
     caption: >-
       The thesis's speed-up beside the honest one: cuda {algorithm} at granularity 2 on its best
       grid, transfers included, over serial, Pthreads, one thread of AES instructions, and OpenSSL on
-      all cores.
+      all cores. The last is of medians, since one stall of a team of threads can outweigh all its
+      other samples.
     for_each: {algorithm: *keys}
     statistic: mean
     where: {implementation: cuda, granularity: 2}
@@ -213,7 +214,7 @@ exhibits:
       - {label: Over serial, over: {implementation: serial}}
       - {label: Over pthreads, over: {implementation: pthreads}}
       - {label: Over serial_today, over: {implementation: serial_today}}
-      - {label: Over OpenSSL on all cores, over: {implementation: openssl_all_cores}}
+      - {label: Over OpenSSL on all cores, over: {implementation: openssl_all_cores}, statistic: median}
   - id: cpu-with-gpu
     kind: table
     caption: >-
