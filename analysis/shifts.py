@@ -2,6 +2,7 @@
 another day or host, and no interval sees what has changed in between."""
 
 import functools
+import itertools
 import statistics
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
@@ -32,15 +33,12 @@ class Shift:
     #: For each shared case, its time in the slower run over that in the other.
     factors: tuple[float, ...]
 
-    @property
-    def typical(self) -> float:
-        return statistics.median(self.factors)
-
     def __str__(self) -> str:
+        typical, most = statistics.median(self.factors), max(self.factors)
         return (
             f"The {len(self.factors)} cases of {self.variant} that two runs share took a median of "
-            f"{format_number(self.typical)} times as long in the slower run, and up to "
-            f"{format_number(max(self.factors))} times."
+            f"{format_number(typical)} times as long in the slower run, and up to "
+            f"{format_number(most)} times."
         )
 
 
@@ -80,28 +78,24 @@ class Shifts:
         shared = defaultdict(list)
         for case in self._measured.plan.cases:
             runs = {record["run"] for record in self._measured.history(case).every_round}
-            if len(runs) > 1 and not (case.count("cpu_load") or case.count("gpu_load")):
+            if len(runs) > 1 and not case.loaded:
                 shared[_kind(case)].append(case)
         return dict(shared)
 
     def _find(self, kind: _Kind, metric: Metric) -> list[Shift]:
-        """Each later run is set against the one that first measured the case."""
+        """Each later run is set against the one that first measured the case, both ways."""
         factors: dict[tuple[str, str], list[float]] = defaultdict(list)
         for case in self._shared[kind]:
             times = self._times(case, metric)
-            for later in list(times)[1:]:
-                first = next(iter(times))
-                factors[first, later].append(times[first] / times[later])
-        either_way = (
-            shift
-            for (first, later), each in factors.items()
-            if len(each) >= _FEWEST_SHARED
-            for shift in (
-                Shift(kind[0], (first, later), tuple(each)),
-                Shift(kind[0], (later, first), tuple(1 / factor for factor in each)),
-            )
-        )
-        return [shift for shift in either_way if shift.typical > _LEAST_FACTOR]
+            runs = list(times)
+            for later in runs[1:]:
+                for one, other in itertools.permutations((runs[0], later)):
+                    factors[one, other].append(times[one] / times[other])
+        return [
+            Shift(kind[0], pair, tuple(each))
+            for pair, each in factors.items()
+            if len(each) >= _FEWEST_SHARED and statistics.median(each) > _LEAST_FACTOR
+        ]
 
     def _times(self, case: Case, metric: Metric) -> dict[str, float]:
         """Its median in each run, oldest first."""
