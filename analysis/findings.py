@@ -95,8 +95,8 @@ class Findings:
     def _filled(self, exhibit: Exhibit) -> Grid:
         grid = fill_grid(exhibit, self.measured, self._paper)
         if shift := self.shifts.in_exhibit(exhibit):
-            remark = f"Steps between these values may come from runs that differ in speed. {shift}"
-            return replace(grid, remarks=[*grid.remarks, remark])
+            caveat = f"Steps between these values may come from runs that differ in speed. {shift}"
+            return replace(grid, caveats=(caveat,))
         return grid
 
     def _headline(self, quantity: Quantity) -> Reading:

@@ -89,6 +89,8 @@ class Grid:
     paper_machines: list[str] = field(default_factory=list)
     #: Where each series of speed-ups breaks even.
     remarks: list[str] = field(default_factory=list)
+    #: What casts doubt on its values, and so goes into a document with them.
+    caveats: tuple[str, ...] = ()
     sampling: Sampling = field(default_factory=Sampling)
     margin: float = MARGIN
     #: The series that others lie so near to that the figure also plots their ratios to it.

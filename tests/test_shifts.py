@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from dataclasses import replace
 
 import pytest
 from sets import slowed
@@ -9,6 +10,9 @@ from support import cipherbench, invented
 
 from analysis.findings import Findings
 from cipherbench.store import journal
+from reports.chapters.pages import Source, Volume
+from reports.folder import ReportFolder
+from reports.settings import load_settings
 
 STUDY = """\
 name: grown
@@ -54,13 +58,24 @@ def extended(load_study):
 
 @pytest.mark.parametrize("factors", [(1.5, 2, 4, 3), (1 / 1.5, 1 / 2, 1 / 4, 1 / 3)])
 def test_only_an_exhibit_that_mixes_runs_of_different_speed_says_so(factors, extended):
-    remarks = {grid.id: grid.remarks for grid in extended(factors).grids}
-    assert remarks["old"] == remarks["steady"] == []
-    assert remarks["all"] == [
+    caveats = {grid.id: [*grid.caveats] for grid in extended(factors).grids}
+    assert caveats["old"] == caveats["steady"] == []
+    assert caveats["all"] == [
         "Steps between these values may come from runs that differ in speed. The 3 cases of "
         "cpu-ttable that two runs share took a median of 2.00 times as long in the slower run, "
         "and up to 4.00 times."
     ]
+
+
+@pytest.mark.parametrize("kind", ["table", "lines"])
+def test_the_remark_is_on_the_page_and_in_the_latex_caption(kind, extended, tmp_path):
+    folder = ReportFolder(tmp_path, load_settings())
+    chapter = Volume("index.html", "", folder).chapter("grown", "", Source("Here", "local", {}), "")
+    for grid in extended((2, 2, 2, 2)).grids:
+        shown = chapter.add_grid(replace(grid, kind=kind))
+        texts = " ".join(shown.remarks), (tmp_path / shown.files["LaTeX"]).read_text()
+        assert ["differ in speed" in text for text in texts] == [grid.id == "all"] * 2
+    folder.finish()
 
 
 @pytest.mark.parametrize("factors", [(1.05, 1.08, 1.09, 1), (1, 1, 9, 1), (0.5, 1, 2, 1)])

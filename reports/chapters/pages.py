@@ -140,6 +140,7 @@ class Chapter:
             remarks.append(f"In brackets, the published value ({'; '.join(grid.paper_machines)}).")
         if any(cell.forecast or cell.stands_in for cell in grid.all_cells()):
             remarks.append(f"Forecasts {'are in italics' if is_table else 'are drawn hollow'}.")
+        remarks += grid.caveats
         label = f"{'tab' if is_table else 'fig'}:{anchor}"
         full = floats.Caption(label, grid.caption, " ".join(remarks), grid.original, self.paper)
         if is_table:
@@ -168,7 +169,7 @@ class Chapter:
             downloads,
             table=table if is_table else None,
             footnotes=table.footnotes if is_table else tables.notes_with_points(grid),
-            remarks=grid.remarks,
+            remarks=[*grid.remarks, *grid.caveats],
             paper_machines=grid.paper_machines,
             implementations=grid.implementations,
             narrow=narrow,
