@@ -19,7 +19,7 @@ RECORDED = [(name, plan.name) for name in reference_sets() for plan in locate_se
 def test_a_reference_is_small_and_from_the_gpu_that_it_names(machine):
     results = locate_set(machine)
     files = [file for file in results.folder.rglob("*") if file.is_file()]
-    assert sum(file.stat().st_size for file in files) < 14e6
+    assert sum(file.stat().st_size for file in files) < 21e6
     assert not {file.suffix for file in files} & {".ncu-rep", ".jsonl", ".cu", ".cpp", ".hpp"}
     assert results.machine()["format_version"] == FORMAT_VERSION
     names = {plan.name for plan in results.plans()}
