@@ -6,6 +6,7 @@ import random
 from collections import Counter
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from sets import H100, h100_copy, slowed
 from support import ROOT, cipherbench, invented, read_csv
@@ -197,13 +198,24 @@ def test_shares_of_ceilings_are_shown_for_the_sets_that_have_them(measured, tmp_
     assert ("75.0 <small>look-ups</small>" in page) == (measured > 0)
 
 
-@pytest.mark.parametrize(("share", "noted"), [(0.99, False), (1.01, True), (1.1, False)])
-def test_only_a_share_just_over_its_ceiling_is_called_level_with_it(share, noted, tmp_path):
+@pytest.mark.parametrize(
+    ("rounds", "reasons"),
+    [
+        ([0.8, 0.99, 1.2], []),
+        ([1.01], ["level with its ceiling"]),
+        ([0.9, 1.1, 1.4], ["may be noise"]),
+        ([1.09, 1.1, 1.11], []),
+        ([1.1], []),
+    ],
+)
+def test_a_share_over_its_ceiling_gets_only_a_reason_that_fits(rounds, reasons, tmp_path):
     comparison = compared(h100_copy(tmp_path / "a"), h100_copy(tmp_path / "b"))
     speed = yardsticks.fastest_shared(comparison, "kernel-only")[0].base
-    speed.measured._ceilings = SimpleNamespace(share=lambda _case, _rate: Estimate(share))
+    share = Estimate.from_rounds(np.median(rounds), np.array(rounds), "share")
+    speed.measured._ceilings = SimpleNamespace(share=lambda _case, _rate: share)
     (reading,) = yardsticks.ceiling_shares(comparison.machines[0], [speed])
-    assert ["level with its ceiling" in note for note in reading.notes] == [True] * noted
+    assert (reading.interval is not None) == (len(rounds) > 1)
+    assert all(reason in note for reason, note in zip(reasons, reading.notes, strict=True))
 
 
 def test_the_claims_matrix_has_a_column_for_each_machine(tmp_path):

@@ -76,4 +76,4 @@ def test_no_share_of_a_ceiling_is_empty_or_over_100_percent_unexplained(comparis
     rows = read_csv(comparison / "data/comparison-ceilings.csv")
     assert {row["value"] != "" for row in rows} == {True}
     over = [row["note"] for row in rows if float(row["value"]) > 100]
-    assert all(re.search("copy engines|level with its ceiling", note) for note in over)
+    assert all(re.search("copy engines|level with its ceiling|may be noise", note) for note in over)

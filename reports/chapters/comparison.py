@@ -236,7 +236,9 @@ def _add_ceiling_shares(chapter: Chapter, comparison: Comparison) -> None:
     cases = Headings.named("Case", [match.base.case.describe() for match, _ in known])
     cells = [[*map(Cell, row)] for _, row in known]
     grid = Grid("ceilings", "table", caption, "", cases, Headings.named("", [*shares]), cells)
-    chapter.add_grid(replace(grid, sampling=_sampling([match for match, _ in known])))
+    sampling = _sampling([match for match, _ in known])
+    intervals = len(shares) <= _MOST_INTERVAL_COLUMNS
+    chapter.add_grid(replace(grid, intervals=intervals, sampling=sampling))
 
 
 def _add_single_cases(chapter: Chapter, comparison: Comparison, sampling: Sampling) -> None:
