@@ -11,6 +11,10 @@ Resolved = Mapping[str, int]
 #: A case's bytes a second, over the time of one phase.
 Rate = Callable[[Case, str], Estimate]
 
+_NOT_COPIED = "the kernel crosses the bus itself, and is not held to the copy engines' speed"
+_LEVEL = "the kernel is level with its ceiling, which is a measurement too"
+_NOISY = "the interval includes 100%, so the excess over the ceiling may be noise"
+
 
 @dataclass(frozen=True)
 class _Ceiling:
@@ -61,6 +65,18 @@ class Ceilings:
             headroom = rate(measuring, ceiling.phase).over(rate(case, "time"))
             shares.append(replace(headroom.reciprocal(demand / supply), chosen=ceiling.name))
         return max(shares, key=lambda share: share.value or 0)
+
+
+def why_over(case: Case, share: Estimate, margin: float) -> tuple[str, ...]:
+    """Why the share passes 100%. Empty if it does not, or if no known reason fits."""
+    if share.value is None or share.value <= 1:
+        return ()
+    if case.zero_copy:
+        return (_NOT_COPIED,)
+    if share.value <= 1 + margin:
+        return (_LEVEL,)
+    interval = share.interval()
+    return (_NOISY,) if interval and interval[0] <= 1 else ()
 
 
 def _measuring_case(ceiling: _Ceiling, cases: Iterable[Case]) -> Case | None:

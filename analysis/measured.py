@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from analysis import flags
-from analysis.ceilings import Ceilings
+from analysis.ceilings import Ceilings, why_over
 from analysis.estimates import Estimate, Part, Round
 from analysis.forecasts import checked_forecast, linear_forecast
 from analysis.samples import round_values, samples_needed, statistic_of, values_of
@@ -65,7 +65,10 @@ class Measured:
         records = self.records(case)
         spent_s = records[-1].get("spent_s", 0) if records else 0
         estimate = self._read(case, metric, side, rounds)
-        return replace(estimate, looks=self.plan.protocol.looks, cases={case: spent_s})
+        estimate = replace(estimate, looks=self.plan.protocol.looks, cases={case: spent_s})
+        if metric is not CEILING_SHARE:
+            return estimate
+        return replace(estimate, notes=estimate.notes + why_over(case, estimate, self.plan.margin))
 
     def _read(self, case: Case, metric: Metric, side: Side, rounds: slice) -> Estimate:
         records = self.records(case)

@@ -12,9 +12,6 @@ from cipherbench.store.result_set import Facts
 from cipherbench.study.quantities import Side
 
 _PER_CLOCK = "B/clock/SM"
-_NOT_COPIED = "the kernel crosses the bus itself, and is not held to the copy engines' speed"
-_LEVEL = "the kernel is level with its ceiling, which is a measurement too"
-_NOISY = "the interval includes 100%, so the excess over the ceiling may be noise"
 
 
 def fastest_shared(comparison: Comparison, kind: str) -> list[Match]:
@@ -59,18 +56,9 @@ def ceiling_shares(machine: Machine, speeds: Sequence[Speed | None]) -> list[Rea
         share = _share(speed)
         if share.value is None:
             return Reading(None, SHARE, reason=reason)
-        notes = _why_over(speed, share.value, share.interval()) if share.value > 1 else ()
-        return replace(Reading.of(share, SHARE), notes=notes)
+        return replace(Reading.of(share, SHARE), notes=share.notes)
 
     return [reading(speed) if speed else Reading(None, SHARE) for speed in speeds]
-
-
-def _why_over(speed: Speed, share: float, interval: tuple[float, float] | None) -> tuple[str, ...]:
-    if speed.case.zero_copy:
-        return (_NOT_COPIED,)
-    if share <= 1 + speed.measured.plan.margin:
-        return (_LEVEL,)
-    return (_NOISY,) if interval and interval[0] <= 1 else ()
 
 
 def _share(speed: Speed) -> Estimate:

@@ -9,7 +9,7 @@ from analysis.paper import Paper
 from analysis.readings import Reading, unit_of
 from cipherbench.model.metrics import METRICS
 from cipherbench.study.quantities import Quantity, Side
-from reports.tables import table_csv
+from reports.tables import notes_with_points, table_csv
 
 STUDY = """
     name: s
@@ -87,6 +87,25 @@ def test_a_case_is_held_to_the_nearest_of_its_ceilings(axes, percent, ceiling, l
     share = read(measured, "ceiling_share", message_size=4096, host_memory="pinned", **axes)
     assert (share.value, share.chosen) == (pytest.approx(percent), ceiling)
     assert share.interval == pytest.approx((percent, percent))
+
+
+@pytest.mark.parametrize(("two_way", "explained"), [(25, False), (16, True)])
+def test_a_table_says_why_a_share_passes_its_ceiling(two_way, explained, load_study, monkeypatch):
+    exhibits = """
+    exhibits:
+      - id: shares
+        kind: table
+        caption: Shares.
+        where: {variant: gpu-ttable-banked, algorithm: aes-128-ctr, size: 1 GB}
+        metric: ceiling_share
+        rows: {transfer: [zero-copy]}
+        columns: {host_memory: [pinned]}
+    """
+    monkeypatch.setitem(GB_PER_S, ("ceiling-copy", "two-way"), two_way)
+    study = load_study(STUDY + exhibits)
+    measured = measured_with(study)
+    grid = fill_grid(study.exhibits(measured.catalogue)[0], measured, Paper(measured.plan))
+    assert ("copy engines" in " ".join(notes_with_points(grid))) == explained
 
 
 def test_a_missing_ceiling_gives_no_share_of_another(load_study):
