@@ -111,23 +111,23 @@ def test_a_zip_with_an_absolute_path_or_a_link_is_refused(results, tmp_path):
     assert not (tmp_path / "escaped").exists()
 
 
-@pytest.mark.parametrize("excess", ["bytes", "gzipped bytes", "files"])
-def test_a_zip_opens_at_the_limits_and_is_refused_past_them(excess, results, monkeypatch):
+def test_a_zip_opens_at_the_limits_and_is_refused_past_them(results, monkeypatch):
     files = contents(results.folder)
-    size = sum(
+    monkeypatch.setattr(packing, "MOST_BYTES", 2**22)
+    monkeypatch.setattr(packing, "MOST_FILES", len(files) + 1)
+    room = 2**22 - sum(
         max(len(content), len(gzip.decompress(content)) if name.endswith(".gz") else 0)
         for name, content in files.items()
     )
-    monkeypatch.setattr(packing, "MOST_BYTES", size + 100)
-    monkeypatch.setattr(packing, "MOST_FILES", len(files) + 1)
-    with open_sets([str(zip_of(results, [("zeros", bytes(100))]))]) as (opened,):
-        assert contents(opened.folder) == files | {"zeros": bytes(100)}
-    extra = {
-        "bytes": [("zeros", bytes(101))],
-        "gzipped bytes": [("zeros.gz", gzip.compress(bytes(101)))],
-        "files": [("a", ""), ("b", "")],
-    }
-    assert "sent.zip is refused: it unpacks to over" in refusal(zip_of(results, extra[excess]))
+    with open_sets([str(zip_of(results, [("zeros", bytes(room))]))]) as (opened,):
+        assert contents(opened.folder) == files | {"zeros": bytes(room)}
+    zeros = bytes(room + 1)
+    for extra in (
+        [("zeros", zeros)],
+        [("journals/frontier/x.jsonl.gz", gzip.compress(zeros))],
+        [("a", ""), ("b", "")],
+    ):
+        assert "sent.zip is refused: it unpacks to over 4 MiB" in refusal(zip_of(results, extra))
 
 
 def test_a_zip_is_refused_if_its_compression_has_no_bound(results):
